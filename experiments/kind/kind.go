@@ -1,0 +1,125 @@
+// Package kind is the contract between the command line and a kind of experiment. A kind builds
+// the peers for a given world and judges what they did; scenarios, sweeps and results come with
+// the command line. The package imports nothing else under experiments.
+package kind
+
+import (
+	"io/fs"
+	"time"
+
+	"idlewild/actors"
+	"idlewild/network/link"
+	"idlewild/workloads/churn"
+	"idlewild/workloads/hosts"
+	"idlewild/workloads/random"
+	"idlewild/workloads/units"
+)
+
+// Kind describes one value of experiment.kind.
+type Kind struct {
+	Name    string
+	Summary string
+	// Defaults is scenario YAML that lies under every scenario of this kind.
+	Defaults string
+	// Scenarios holds built-in scenarios, as NAME.yaml at its root. It may be nil.
+	Scenarios fs.FS
+	// Headline lists the metrics that tables show. The first one decides which cell of a sweep wins.
+	Headline []Metric
+	// Latencies names the histograms that tables show beside message_latency.
+	Latencies []string
+	// New returns a pointer to the kind's settings, filled with their defaults. The keys under
+	// "experiment" are read into it, as package setting describes.
+	New func() Experiment
+}
+
+// Metric says how to show a metric.
+type Metric struct {
+	// Name is its key in the results.
+	Name   string
+	Label  string
+	Unit   Unit
+	Better Direction
+}
+
+// Unit is what a metric is measured in.
+type Unit int
+
+// The units of metrics.
+const (
+	Number Unit = iota
+	Seconds
+	// Share is from 0 to 1, and is shown as a percentage.
+	Share
+	Bytes
+)
+
+// Direction says which end of a metric is the good one.
+type Direction int
+
+// A metric that is better in Neither direction names no winner.
+const (
+	Neither Direction = iota
+	Higher
+	Lower
+)
+
+// Experiment is a kind's settings for one run. Its errors are faults in the input, with keys
+// relative to "experiment".
+type Experiment interface {
+	// Demand says what the world must be built for.
+	Demand(peers int) (Demand, error)
+	// Prepare sets up a run without starting it.
+	Prepare(world *World) (*Trial, error)
+}
+
+// Demand is what an experiment needs of its world.
+type Demand struct {
+	// Work is the computing that ends the run when it is done. Without it the run needs a duration.
+	Work units.Work
+	// Owners is how many peers, from peer 0, are there from the start, have capacity 1 and never go.
+	Owners int
+	// MinPeers is the least number of peers that the experiment can run with.
+	MinPeers int
+}
+
+// World is all that a run meets. Only set-up and judging may read it; peers never do.
+type World struct {
+	Seed  random.Seed
+	Peers int
+	// Duration is the scenario's limit, or 0 if there is none.
+	Duration time.Duration
+	Warmup   time.Duration
+	// FluidBound is the earliest time at which the demanded work can be done, or 0 without work.
+	FluidBound time.Duration
+	// Expected is about how long the run lasts: the fluid bound or the duration, whichever is sooner.
+	Expected time.Duration
+	// MedianSession is how long a peer typically stays, or 0 if at least half of them never go.
+	MedianSession time.Duration
+	Hosts         *hosts.Population
+	Timeline      *churn.Timeline
+	Network       *link.Network
+}
+
+// Trial is one run, ready to start.
+type Trial struct {
+	actors.Program
+	// Finite says that a peer ends the run with Env.Finish. If none does, the run is unfinished.
+	Finite bool
+	// Warnings name settings that defeat the run's purpose.
+	Warnings []string
+	// Judge, if set, adds metrics, checks and warnings after the run, however it ended.
+	Judge func(*Outcome)
+}
+
+// Outcome is what a run produced.
+type Outcome struct {
+	// Finished says that a peer called Env.Finish.
+	Finished bool
+	// End is the time of that call, or else the time at which the run stopped.
+	End time.Duration
+	// Metrics holds every counter at first. A metric without a value is left out, never NaN.
+	Metrics map[string]float64
+	// Checks holds the run's checks of itself. A false one fails the run.
+	Checks   map[string]bool
+	Warnings []string
+}

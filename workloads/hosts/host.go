@@ -1,0 +1,24 @@
+// Package hosts describes the machines that peers run on.
+package hosts
+
+import "idlewild/workloads/units"
+
+// Host is the profile of one machine.
+type Host struct {
+	Capacity units.Capacity
+	// Tier is the host's speed class: an index into [Population.Tiers].
+	Tier int
+}
+
+// Population gives each peer its host. It does not change during a run.
+type Population struct {
+	// Tiers is the capacity of each speed class, fastest first.
+	Tiers []units.Capacity
+
+	profiles []Host
+	// profileOf indexes profiles by peer.
+	profileOf []uint32
+}
+
+// Of returns the host of a peer.
+func (p *Population) Of(peer int) Host { return p.profiles[p.profileOf[peer]] }
