@@ -2,7 +2,10 @@
 // scenario and the seed alone, so that every strategy meets the same one.
 package churn
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Change is what happens to a peer.
 type Change uint8
@@ -29,4 +32,39 @@ type Timeline struct {
 	// departure, beginning with a join. Those who join at time 0 are the founders: an overlay
 	// starts converged among them.
 	Events []Event
+}
+
+// Count returns how many changes of the kind c happen earlier than before.
+func (t *Timeline) Count(c Change, before time.Duration) int {
+	count := 0
+	for _, e := range t.Events {
+		if e.Change == c && e.At < before {
+			count++
+		}
+	}
+	return count
+}
+
+// MedianSession returns the median time from a join to its departure, the longer one if two lie in
+// the middle. It is 0 if at least half of the sessions never end.
+func (t *Timeline) MedianSession() time.Duration {
+	peers := uint32(0)
+	for _, e := range t.Events {
+		peers = max(peers, e.Peer+1)
+	}
+	joined := make([]time.Duration, peers)
+	var lengths []time.Duration
+	for _, e := range t.Events {
+		if e.Change == Join {
+			joined[e.Peer] = e.At
+		} else {
+			lengths = append(lengths, e.At-joined[e.Peer])
+		}
+	}
+	middle := (len(t.Events) - len(lengths)) / 2
+	if middle >= len(lengths) {
+		return 0
+	}
+	slices.Sort(lengths)
+	return lengths[middle]
 }

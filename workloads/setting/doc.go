@@ -12,4 +12,9 @@
 // that its value is derived. A field is a bool, an integer, a float64, a string, a time.Duration,
 // a [Path], an encoding.TextUnmarshaler that is also a TextMarshaler, a [Custom], a slice of one
 // of those, or another such struct. A struct that is a [Validator] is validated once it is filled.
+//
+// The tag "excludes" lists, separated by commas, the sibling keys that are alternatives to this
+// one. It binds both ways: giving one of two alternatives sets the other to its zero value, even
+// if it has a default, and giving both in one place is an error. An embedded struct without a key
+// is inlined. Users write "auto" for a nil pointer.
 package setting

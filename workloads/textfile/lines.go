@@ -1,0 +1,158 @@
+// Package textfile reads users' text files, however they were saved: gzipped or not, in UTF-8,
+// UTF-16, UTF-32 or Windows-1252, with a byte-order mark, and with LF, CRLF or CR line ends.
+// It streams, and its errors are of type [*Error].
+package textfile
+
+import (
+	"bufio"
+	"bytes"
+	"compress/flate"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"idlewild/workloads/units"
+)
+
+const (
+	// MaxSize is the limit that [Open] sets on a file, before and after unpacking.
+	MaxSize units.Size = 1 << 30
+	// MaxLine is the limit on a line, with its line end.
+	MaxLine units.Size = 1 << 20
+)
+
+// Lines reads a file line by line.
+type Lines struct {
+	name    string
+	limit   units.Size
+	scanner *bufio.Scanner
+	file    io.Closer
+	number  int
+	text    string
+	ended   bool
+	err     error
+}
+
+// OpenLines opens a file that may hold up to limit, before and after unpacking.
+func OpenLines(path string, limit units.Size) (*Lines, error) {
+	lines := &Lines{name: path, limit: limit}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return nil, lines.Errorf("name a file in it", "this is a folder")
+	} else if err == nil && info.Size() > int64(limit) {
+		return nil, lines.explain(errTooLarge)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, lines.explain(err)
+	}
+	lines = NewLines(path, file, limit)
+	lines.file = file
+	if lines.err != nil {
+		_ = file.Close()
+		return nil, lines.err
+	}
+	return lines, nil
+}
+
+// NewLines is [OpenLines] for a stream. Errors call it name.
+func NewLines(name string, r io.Reader, limit units.Size) *Lines {
+	lines := &Lines{name: name, limit: limit, file: io.NopCloser(r)}
+	text, err := decode(r, int64(limit))
+	if err != nil {
+		lines.err = lines.explain(err)
+		return lines
+	}
+	lines.scanner = bufio.NewScanner(text)
+	lines.scanner.Buffer(nil, int(MaxLine))
+	lines.scanner.Split(splitLine)
+	return lines
+}
+
+// splitLine yields lines with their ends.
+func splitLine(data []byte, atEOF bool) (int, []byte, error) {
+	end := bytes.IndexAny(data, "\r\n") + 1
+	switch {
+	case end == 0 && atEOF && len(data) > 0:
+		end = len(data)
+	case end == 0, end == len(data) && data[end-1] == '\r' && !atEOF:
+		return 0, nil, nil
+	case bytes.HasPrefix(data[end-1:], []byte("\r\n")):
+		end++
+	}
+	return end, data[:end], nil
+}
+
+// Next moves to the next line. It returns false at the end of the file, or on a fault.
+func (l *Lines) Next() bool {
+	if l.err != nil {
+		return false
+	}
+	more := l.scanner.Scan()
+	line := bytes.TrimRight(l.scanner.Bytes(), "\r\n")
+	ended := more && len(line) < len(l.scanner.Bytes())
+	if err := l.scanner.Err(); err != nil && !ended {
+		l.number++
+		l.err = l.explain(err)
+		return false
+	}
+	if !more {
+		return false
+	}
+	l.number++
+	text, ok := clean(line)
+	if !ok {
+		l.err = l.Errorf("give a text file, plain or gzipped", "this line holds binary data")
+		return false
+	}
+	l.text, l.ended = text, ended
+	return true
+}
+
+// Text returns the current line without its end.
+func (l *Lines) Text() string { return l.text }
+
+// Number returns the number of the current line, from 1. At the end it stays that of the last.
+func (l *Lines) Number() int { return l.number }
+
+// Ended reports whether the current line has a line end. A last line without one may be cut short.
+func (l *Lines) Ended() bool { return l.ended }
+
+// Err returns the fault that stopped [Lines.Next], if any.
+func (l *Lines) Err() error { return l.err }
+
+// Close closes the file that [OpenLines] opened.
+func (l *Lines) Close() error { return l.file.Close() }
+
+// Errorf returns an [*Error] at the current line.
+func (l *Lines) Errorf(remedy, problem string, args ...any) error {
+	return l.ErrorAt(l.number, remedy, problem, args...)
+}
+
+// ErrorAt returns an [*Error] at the given line.
+func (l *Lines) ErrorAt(line int, remedy, problem string, args ...any) error {
+	return &Error{File: l.name, Line: line, Problem: fmt.Sprintf(problem, args...), Remedy: remedy}
+}
+
+func (l *Lines) explain(err error) error {
+	_, corrupt := errors.AsType[flate.CorruptInputError](err)
+	if inner, ok := errors.AsType[*fs.PathError](err); ok {
+		err = inner.Err
+	}
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return l.Errorf("check the path", "there is no such file")
+	case errors.Is(err, errTooLarge):
+		return l.Errorf("give a smaller file", "the file holds more than %s", units.Format(l.limit))
+	case errors.Is(err, errPacked):
+		return l.Errorf("unpack it, or save it as plain text", "the file is an archive or a spreadsheet")
+	case errors.Is(err, bufio.ErrTooLong):
+		return l.Errorf("check that this is the right file", "the line is longer than %s", units.Format(MaxLine))
+	case corrupt, errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, gzip.ErrChecksum), errors.Is(err, gzip.ErrHeader):
+		return l.Errorf("fetch or pack the file again", "the gzip data is truncated or damaged")
+	default:
+		return l.Errorf("check the path and its permissions", "the file cannot be read: %v", err)
+	}
+}

@@ -1,0 +1,35 @@
+package textfile
+
+import (
+	"bytes"
+	"io"
+)
+
+// Open returns a file's text as UTF-8 with LF line ends. The file may hold up to [MaxSize].
+func Open(path string) (io.ReadCloser, error) {
+	lines, err := OpenLines(path, MaxSize)
+	if err != nil {
+		return nil, err
+	}
+	return &reader{lines: lines}, nil
+}
+
+type reader struct {
+	lines   *Lines
+	pending bytes.Buffer
+}
+
+func (r *reader) Read(p []byte) (int, error) {
+	for r.pending.Len() < len(p) && r.lines.Next() {
+		r.pending.WriteString(r.lines.Text())
+		if r.lines.Ended() {
+			r.pending.WriteByte('\n')
+		}
+	}
+	if r.pending.Len() == 0 && r.lines.Err() != nil {
+		return 0, r.lines.Err()
+	}
+	return r.pending.Read(p)
+}
+
+func (r *reader) Close() error { return r.lines.Close() }
