@@ -1,0 +1,223 @@
+package topology
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"idlewild/workloads/textfile"
+	"idlewild/workloads/units"
+)
+
+const (
+	maxBRITESize units.Size = 256 << 20
+	// maxPreamble is how many lines of titles and models may stand before the nodes.
+	maxPreamble = 100
+)
+
+const (
+	fetchAgain = "the file seems truncated: copy or generate it again"
+	giveBRITE  = `give a BRITE file, which has a line such as "Nodes: ( 20 )" near its top`
+)
+
+var (
+	totalsPattern  = regexp.MustCompile(`(?i)^topology ?: ?\( ?(\d{1,18}) ?nodes ?,? ?(\d{1,18}) ?edges ?\)$`)
+	headingPattern = regexp.MustCompile(`(?i)^(?:nodes|edges) ?: ?\( ?(\d{1,18}) ?\) ?:?$`)
+)
+
+// ReadBRITE reads a file of BRITE's Java or C++ generator. Routers are numbered in the file's order.
+// It refuses a file that is truncated, disagrees with its own counts or is not connected.
+func ReadBRITE(ctx context.Context, path string) (graph *Graph, warnings []string, err error) {
+	lines, err := textfile.OpenLines(path, maxBRITESize)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer lines.Close()
+	graph, warnings, err = readBRITE(ctx, lines)
+	for i, warning := range warnings {
+		warnings[i] = path + ": " + warning
+	}
+	return graph, warnings, err
+}
+
+// section is the list of nodes, or that of edges.
+type section struct {
+	name  string
+	limit int
+	row   func(fields []string) error
+	// line is that of the heading, or 0 before it.
+	line           int
+	declared, rows int
+}
+
+type briteReader struct {
+	*textfile.Lines
+	graph        Graph
+	nodes, edges section
+	// current is nil in the preamble.
+	current  *section
+	preamble int
+	// totals holds the counts of the "Topology:" line by section, if there is such a line.
+	totals map[*section]int
+
+	routers   map[int64]Router
+	nodeLines []int
+	// edgeFields is the number of fields of the previous edge.
+	edgeFields                 int
+	derived, instant, directed int
+}
+
+func readBRITE(ctx context.Context, lines *textfile.Lines) (*Graph, []string, error) {
+	r := &briteReader{Lines: lines, routers: map[int64]Router{}}
+	r.nodes = section{name: "nodes", limit: MaxRouters, row: r.node}
+	r.edges = section{name: "edges", limit: MaxEdges, row: r.edge}
+	for r.Next() {
+		if err := ctx.Err(); err != nil {
+			return nil, nil, err
+		}
+		if err := r.line(); err != nil {
+			return nil, nil, err
+		}
+	}
+	if err := cmp.Or(r.Err(), r.checkEnd()); err != nil {
+		return nil, nil, err
+	}
+	if err := r.checkConnected(); err != nil {
+		return nil, nil, err
+	}
+	return &r.graph, r.warnings(), nil
+}
+
+func (r *briteReader) line() error {
+	text, _, _ := strings.Cut(r.Text(), "#")
+	fields := strings.Fields(text)
+	if len(fields) == 0 {
+		return nil
+	}
+	switch word, _, _ := strings.Cut(strings.ToLower(fields[0]), ":"); {
+	case word == "nodes" && r.current == nil && strings.Contains(text, ":"):
+		return r.begin(&r.nodes, fields)
+	case word == "edges" && r.current == &r.nodes:
+		if r.nodes.rows < r.nodes.declared {
+			return r.tooFew(&r.nodes, "add the missing nodes, or correct the counts")
+		}
+		return r.begin(&r.edges, fields)
+	case r.current == nil:
+		return r.preambleLine(word == "topology" && strings.Contains(text, "("), fields)
+	case r.current.rows == r.current.declared:
+		return r.Errorf("remove what does not belong, or correct the counts",
+			"the file goes on after the %d %s that line %d announces", r.current.declared, r.current.name, r.current.line)
+	}
+	r.current.rows++
+	return r.current.row(fields)
+}
+
+func (r *briteReader) preambleLine(totals bool, fields []string) error {
+	if r.preamble++; r.preamble > maxPreamble {
+		return r.ErrorAt(1, giveBRITE, "there is no list of nodes in the first %d lines", maxPreamble)
+	}
+	if !totals || r.totals != nil {
+		return nil
+	}
+	counts := totalsPattern.FindStringSubmatch(strings.Join(fields, " "))
+	if counts == nil {
+		return r.malformed(`write it as "Topology: ( 20 Nodes, 40 Edges )"`, "the header cannot be read")
+	}
+	r.totals = map[*section]int{&r.nodes: count(counts[1]), &r.edges: count(counts[2])}
+	return cmp.Or(r.checkLimit(&r.nodes, r.totals[&r.nodes]), r.checkLimit(&r.edges, r.totals[&r.edges]))
+}
+
+// count converts digits that are known to fit.
+func count(digits string) int {
+	n, _ := strconv.Atoi(digits)
+	return n
+}
+
+func (r *briteReader) begin(s *section, fields []string) error {
+	heading := headingPattern.FindStringSubmatch(strings.Join(fields, " "))
+	if heading == nil {
+		return r.malformed(`write it as "Nodes: ( 20 )" or "Edges: ( 40 )"`, "the heading cannot be read")
+	}
+	s.line, s.declared, r.current = r.Number(), count(heading[1]), s
+	if total, ok := r.totals[s]; ok && total != s.declared {
+		return r.Errorf("make both counts that of the list",
+			`this heading announces %d %s, but the "Topology:" line %d`, s.declared, s.name, total)
+	}
+	return r.checkLimit(s, s.declared)
+}
+
+func (r *briteReader) checkLimit(s *section, n int) error {
+	if n > s.limit {
+		return r.Errorf("use a smaller topology; any number of peers can share a router",
+			"%d %s are more than the limit of %d", n, s.name, s.limit)
+	}
+	return nil
+}
+
+// malformed blames truncation, and not the line's form, if the file ends inside the line.
+func (r *briteReader) malformed(remedy, problem string, args ...any) error {
+	if !r.Ended() {
+		return r.cutShort()
+	}
+	return r.Errorf(remedy, problem, args...)
+}
+
+func (r *briteReader) cutShort() error {
+	return r.Errorf(fetchAgain, "the file ends in the middle of this line")
+}
+
+func (r *briteReader) tooFew(s *section, remedy string) error {
+	return r.Errorf(remedy, "the list ends after %d of the %d %s that line %d announces", s.rows, s.declared, s.name, s.line)
+}
+
+func (r *briteReader) checkEnd() error {
+	switch {
+	case r.current == nil && r.totals != nil:
+		return r.Errorf(fetchAgain, "the file ends before the list of nodes")
+	case r.current == nil:
+		return r.ErrorAt(1, giveBRITE, "there is no list of nodes")
+	case r.current.rows < r.current.declared:
+		return r.tooFew(r.current, fetchAgain+", or correct the counts")
+	case r.current == &r.nodes:
+		return r.Errorf(fetchAgain, "the file ends before the list of edges")
+	case r.nodes.rows == 0:
+		return r.ErrorAt(r.nodes.line, "list at least one", "there are no nodes")
+	}
+	return nil
+}
+
+func (r *briteReader) checkConnected() error {
+	const shown = 8
+	components := r.graph.components()
+	if len(components) == 1 {
+		return nil
+	}
+	slices.SortStableFunc(components, func(a, b []Router) int { return len(b) - len(a) })
+	var sizes []string
+	for _, members := range components[:min(shown, len(components))] {
+		sizes = append(sizes, strconv.Itoa(len(members)))
+	}
+	if len(components) > shown {
+		sizes = append(sizes, "...")
+	}
+	return r.ErrorAt(r.nodeLines[components[1][0]], "add edges between the components, or remove all but the largest",
+		"the graph is disconnected: it has %d components, of %s nodes, and this node is outside the largest",
+		len(components), strings.Join(sizes, ", "))
+}
+
+func (r *briteReader) warnings() []string {
+	var warnings []string
+	warn := func(n int, what string) {
+		if n > 0 {
+			warnings = append(warnings, fmt.Sprintf("%d of %d edges %s", n, len(r.graph.Edges), what))
+		}
+	}
+	warn(r.derived, "have the delay -1, and take the time of light over their length")
+	warn(r.instant, "have the delay 0")
+	warn(r.directed, "are marked as directed, and are used in both directions")
+	return warnings
+}

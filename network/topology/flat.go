@@ -1,0 +1,26 @@
+package topology
+
+import (
+	"time"
+
+	"idlewild/workloads/dist"
+	"idlewild/workloads/random"
+	"idlewild/workloads/units"
+)
+
+// Flat returns a network of one router, in which each message's whole delay is drawn from delay.
+func Flat(delay dist.Of[time.Duration]) Paths { return &flat{delay} }
+
+type flat struct{ delay dist.Of[time.Duration] }
+
+func (*flat) Routers() int   { return 1 }
+func (*flat) EndToEnd() bool { return true }
+
+func (f *flat) Delay(_, _ Router, stream *random.Stream) time.Duration { return f.delay.Draw(stream) }
+
+func (f *flat) Range() (least, most time.Duration) {
+	if most = f.delay.Quantile(1); most == units.Forever {
+		most = f.delay.Quantile(1 - 1e-6)
+	}
+	return f.delay.Min(), most
+}
