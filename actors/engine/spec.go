@@ -27,6 +27,9 @@ type Spec struct {
 	Warmup time.Duration
 	// Expected is about how long the run lasts. It sets the distance between samples.
 	Expected time.Duration
+	// MaxBacklog is how many bytes pending messages and timers may take before the run fails as a
+	// storm. 0 means 1 GiB, plus 4 KiB for each peer.
+	MaxBacklog int64
 	// Log takes the engine's and the peers' logs. It may be nil.
 	Log *zap.Logger
 	// OnProgress, if set, is called about five times a real second, while no peer runs.

@@ -1,0 +1,75 @@
+package mailbox
+
+import (
+	"github.com/asynkron/protoactor-go/actor"
+
+	"idlewild/actors/internal/node"
+)
+
+// Inline runs each handler at once, on the goroutine that calls Run.
+type Inline struct {
+	system    *actor.ActorSystem
+	props     *actor.Props
+	spawning  *node.Node
+	mailboxes []inlineMailbox
+	visit     visit
+	_         [64]byte
+}
+
+// visit is the message that makes an actor handle its next event.
+type visit struct {
+	turn    node.Turn
+	station *node.Station
+}
+
+// NewInline returns a dispatcher for the given number of nodes.
+func NewInline(system *actor.ActorSystem, nodes int) *Inline {
+	d := &Inline{system: system, mailboxes: make([]inlineMailbox, 0, nodes)}
+	d.props = actor.PropsFromProducer(
+		func() actor.Actor { return (*inlineActor)(d.spawning) },
+		actor.WithMailbox(func() actor.Mailbox {
+			d.mailboxes = append(d.mailboxes, inlineMailbox{})
+			return &d.mailboxes[len(d.mailboxes)-1]
+		}))
+	return d
+}
+
+// Spawn implements Dispatcher.
+func (d *Inline) Spawn(n *node.Node) {
+	d.spawning = n
+	d.system.Root.Spawn(d.props)
+}
+
+// NextTurn implements Dispatcher.
+func (d *Inline) NextTurn() *node.Turn { return &d.visit.turn }
+
+// Run implements Dispatcher.
+func (d *Inline) Run(place int, turn *node.Turn, s *node.Station) {
+	d.visit.station = s
+	for turn.Advance(s) {
+		d.mailboxes[place].PostUserMessage(&d.visit)
+	}
+}
+
+// Wait implements Dispatcher. A turn has ended when Run returns.
+func (d *Inline) Wait() {}
+
+type inlineActor node.Node
+
+func (a *inlineActor) Receive(ctx actor.Context) {
+	if v, ok := ctx.Message().(*visit); ok {
+		v.turn.Handle((*node.Node)(a), v.station)
+	}
+}
+
+// inlineMailbox holds nothing: what is posted is handled at once.
+type inlineMailbox struct{ invoker actor.MessageInvoker }
+
+func (m *inlineMailbox) PostUserMessage(message any)   { m.invoker.InvokeUserMessage(message) }
+func (m *inlineMailbox) PostSystemMessage(message any) { m.invoker.InvokeSystemMessage(message) }
+func (m *inlineMailbox) Start()                        {}
+func (m *inlineMailbox) UserMessageCount() int         { return 0 }
+
+func (m *inlineMailbox) RegisterHandlers(invoker actor.MessageInvoker, _ actor.Dispatcher) {
+	m.invoker = invoker
+}

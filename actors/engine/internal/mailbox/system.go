@@ -1,0 +1,35 @@
+// Package mailbox makes each node a Proto.Actor actor, and brings its events to it in one of two
+// ways: through the stock mailbox and dispatcher, or at once on the caller's goroutine.
+//
+// A handler's panic is recovered inside Receive, where its stack still stands, and fails the run.
+// No supervisor ever sees it, so none can restart a peer and lose its state.
+package mailbox
+
+import (
+	"log/slog"
+
+	"github.com/asynkron/protoactor-go/actor"
+	"go.uber.org/zap"
+	"go.uber.org/zap/exp/zapslog"
+
+	"idlewild/actors/internal/node"
+)
+
+// Dispatcher runs the turns of one shard's nodes, which it knows by their place in the shard.
+type Dispatcher interface {
+	// Spawn makes an actor of the next node.
+	Spawn(n *node.Node)
+	// NextTurn returns a turn to fill and pass to Run.
+	NextTurn() *node.Turn
+	// Run starts a turn; s serves the events that need no handler.
+	Run(place int, turn *node.Turn, s *node.Station)
+	// Wait returns when all turns have ended.
+	Wait()
+}
+
+// NewSystem returns an actor system that logs to log.
+func NewSystem(log *zap.Logger) *actor.ActorSystem {
+	return actor.NewActorSystem(actor.WithLoggerFactory(func(*actor.ActorSystem) *slog.Logger {
+		return slog.New(zapslog.NewHandler(log.Core(), zapslog.WithName("protoactor")))
+	}))
+}

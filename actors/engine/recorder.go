@@ -1,0 +1,132 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"idlewild/actors/internal/event"
+	"idlewild/actors/internal/meter"
+)
+
+// samples is the length of a series that a run aims at. One that reaches four times that is thinned.
+const samples = 200
+
+// recorder reads the stations' meters at fixed emulated times, and at the end.
+type recorder struct {
+	cluster *cluster
+	every   time.Duration
+	series  []Sample
+	// warmupEnd is event.Never once it has passed; warm then holds the counters at that time.
+	warmupEnd time.Duration
+	warm      map[string]int64
+}
+
+func newRecorder(cluster *cluster, spec *Spec) *recorder {
+	r := &recorder{cluster: cluster, every: roundDown(spec.Expected / samples), warmupEnd: spec.Warmup}
+	if spec.Warmup == 0 {
+		r.warmupEnd = event.Never
+	}
+	return r
+}
+
+// roundDown returns 1, 2 or 5 times a power of ten, of at least a millisecond.
+func roundDown(d time.Duration) time.Duration {
+	step := time.Millisecond
+	for step <= d/10 {
+		step *= 10
+	}
+	for _, factor := range []time.Duration{5, 2} {
+		if factor*step <= d {
+			return factor * step
+		}
+	}
+	return step
+}
+
+func (r *recorder) nextSample() time.Duration { return r.every * time.Duration(len(r.series)+1) }
+
+// next returns the time at which mark must be called.
+func (r *recorder) next() time.Duration { return min(r.nextSample(), r.warmupEnd) }
+
+// mark takes what is due at now, and reports whether the warm-up has just ended.
+func (r *recorder) mark(now time.Duration, live int) bool {
+	if now == r.nextSample() {
+		r.series = append(r.series, Sample{At: now, LivePeers: live, Counters: r.counters()})
+		r.thin()
+	}
+	if now != r.warmupEnd {
+		return false
+	}
+	r.endWarmup()
+	return true
+}
+
+func (r *recorder) thin() {
+	if len(r.series) < 4*samples {
+		return
+	}
+	for i := range len(r.series) / 2 {
+		r.series[i] = r.series[2*i+1]
+	}
+	r.series, r.every = r.series[:len(r.series)/2], 2*r.every
+}
+
+func (r *recorder) endWarmup() {
+	r.warmupEnd, r.warm = event.Never, r.counters()
+	for _, s := range r.cluster.stations {
+		for _, key := range r.cluster.world.Catalog.Histograms {
+			s.Meters.Histogram(&key).Reset()
+		}
+		if s.Lateness != nil {
+			s.Lateness.Reset()
+		}
+	}
+}
+
+func (r *recorder) count(key *meter.Key) (total int64) {
+	for _, s := range r.cluster.stations {
+		total += s.Meters.Count(key)
+	}
+	return total
+}
+
+func (r *recorder) counters() map[string]int64 {
+	keys := r.cluster.world.Catalog.Counters
+	totals := make(map[string]int64, len(keys))
+	for i := range keys {
+		totals[keys[i].Name] = r.count(&keys[i])
+	}
+	return totals
+}
+
+// finish fills in the counters, the histograms and the series of a run that stopped at now.
+func (r *recorder) finish(now time.Duration, live int, result *Result) {
+	if r.warmupEnd != event.Never {
+		r.endWarmup()
+	}
+	earlier := slices.DeleteFunc(r.series, func(s Sample) bool { return s.At >= now })
+	result.Series = append(earlier, Sample{At: now, LivePeers: live, Counters: r.counters()})
+	result.Counters = r.counters()
+	for name, count := range r.warm {
+		result.Counters[name] -= count
+	}
+	for _, key := range r.cluster.world.Catalog.Histograms {
+		total := meter.NewHistogram()
+		for _, s := range r.cluster.stations {
+			total.Merge(s.Meters.Histogram(&key))
+		}
+		result.Histograms = append(result.Histograms, Histogram{
+			Name: key.Name, Values: total.Values, OutOfRange: total.OutOfRange,
+			Min: min(total.Min, total.Max), Mean: total.Mean(), Max: total.Max,
+		})
+	}
+	slices.SortFunc(result.Histograms, func(a, b Histogram) int { return cmp.Compare(a.Name, b.Name) })
+	if r.cluster.world.Lateness != nil {
+		total := meter.NewHistogram()
+		for _, s := range r.cluster.stations {
+			total.Merge(s.Lateness)
+		}
+		result.Real.Lateness = total.Values
+	}
+}

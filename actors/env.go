@@ -1,0 +1,55 @@
+package actors
+
+import (
+	"time"
+
+	"go.uber.org/zap"
+
+	"idlewild/actors/internal/node"
+	"idlewild/actors/internal/timer"
+	"idlewild/workloads/hosts"
+	"idlewild/workloads/random"
+)
+
+// Env is a peer's view of the world. It may be used only by that peer's own handlers and timers.
+type Env node.Node
+
+func (e *Env) node() *node.Node { return (*node.Node)(e) }
+
+// Self returns the peer's address.
+func (e *Env) Self() Addr { return Addr(e.node().Addr()) }
+
+// Host returns the machine that the peer runs on.
+func (e *Env) Host() hosts.Host { return e.node().Host() }
+
+// Now returns the emulated time since the start of the run. It stands still within a handler, and
+// is the event's due time however late the machine is.
+func (e *Env) Now() time.Duration { return e.node().Now() }
+
+// Rand returns the peer's own random stream.
+func (e *Env) Rand() *random.Stream { return e.node().Random() }
+
+// Log returns the run's logger, which adds the peer and the emulated time.
+func (e *Env) Log() *zap.Logger { return e.node().Log() }
+
+// Timer names a pending timer or request. The zero Timer names none.
+type Timer timer.ID
+
+type callback func()
+
+func (f callback) Fire() { f() }
+
+// After calls f once delay has passed. Timers that are due together fire in the order in which
+// they were set, after the messages of that instant.
+func (e *Env) After(delay time.Duration, f func()) Timer {
+	return Timer(e.node().After(delay, callback(f)))
+}
+
+// Cancel stops a timer, or abandons a request without calling back. It does nothing if that is over.
+func (e *Env) Cancel(t Timer) { e.node().Cancel(timer.ID(t)) }
+
+// Finish ends the run: its work is done.
+func (e *Env) Finish() { e.node().Finish() }
+
+// Progress tells the engine that the run has not stalled; see [Program].
+func (e *Env) Progress() { e.node().Progress() }

@@ -1,0 +1,56 @@
+package event
+
+import (
+	"iter"
+	"math"
+	"time"
+)
+
+// Never is the due time of the earliest event where there is none.
+const Never = time.Duration(math.MaxInt64)
+
+// Batch is a sequence of events with their payloads.
+type Batch struct {
+	events []Event
+	// payloads holds the events' payloads one after another.
+	payloads []byte
+	next     *Batch
+}
+
+// Item is an event in a batch. It is valid until the batch changes.
+type Item struct {
+	*Event
+	Payload []byte
+}
+
+// Add appends a copy of e and of its payload.
+func (b *Batch) Add(e *Event, payload []byte) {
+	b.events = append(b.events, *e)
+	b.payloads = append(b.payloads, payload...)
+}
+
+// Len is the number of events.
+func (b *Batch) Len() int { return len(b.events) }
+
+// All yields the events in the order in which they were added.
+func (b *Batch) All() iter.Seq[Item] {
+	return func(yield func(Item) bool) {
+		rest := b.payloads
+		for i := range b.events {
+			e := &b.events[i]
+			if !yield(Item{e, rest[:e.Length]}) {
+				return
+			}
+			rest = rest[e.Length:]
+		}
+	}
+}
+
+// Reset empties the batch. It keeps its memory, unless that was sized for a burst that is over.
+func (b *Batch) Reset() {
+	const small, slack = 1 << 14, 8
+	if cap(b.events) > small && len(b.events) < cap(b.events)/slack {
+		*b = Batch{}
+	}
+	b.events, b.payloads = b.events[:0], b.payloads[:0]
+}

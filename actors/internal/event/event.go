@@ -1,0 +1,75 @@
+// Package event defines what can happen to a peer, the order in which it happens, and the queue
+// in which it waits. Events hold no pointers, so the garbage collector does not read them.
+package event
+
+import (
+	"cmp"
+	"time"
+	"unsafe"
+)
+
+// Addr is a peer's number in its low half and an incarnation in its high half.
+type Addr uint64
+
+// NewAddr combines a peer and an incarnation.
+func NewAddr(peer, incarnation uint32) Addr { return Addr(incarnation)<<32 | Addr(peer) }
+
+// Peer returns the peer's number.
+func (a Addr) Peer() uint32 { return uint32(a) }
+
+// Incarnation returns which of the peer's sessions is meant.
+func (a Addr) Incarnation() uint32 { return uint32(a >> 32) }
+
+// Class says what an event is. Events that are due together happen in the order of their classes.
+type Class uint8
+
+// The classes of events.
+const (
+	// Lifecycle is a join or a departure; Type holds the churn.Change.
+	Lifecycle Class = iota
+	// Arrival is a message reaching the receiver's downlink.
+	Arrival
+	// Delivery is a message that has passed the downlink.
+	Delivery
+	// Wake makes a peer look at its timers; Sent holds the time of its next queued Wake.
+	Wake
+)
+
+// Event is one thing that happens to the peer To.
+type Event struct {
+	Due, Sent time.Duration
+	From, To  Addr
+	// Token ties a request to its reply. It is 0 in other messages.
+	Token uint64
+	// Seq is the sender's counter.
+	Seq uint32
+	// Size is what the link carries, and Length how much of that is payload.
+	Size, Length uint32
+	// Type is the payload's number in the run's table of types.
+	Type    uint16
+	Class   Class
+	IsReply bool
+}
+
+// Footprint is the memory that e and its payload take while queued. A Wake counts as none: whether
+// one is queued for a timer that was later cancelled depends on where windows happened to end.
+func (e *Event) Footprint() int64 {
+	if e.Class == Wake {
+		return 0
+	}
+	return int64(unsafe.Sizeof(*e)) + int64(e.Length)
+}
+
+// Compare orders events by due time, class, sender and the sender's counter. The order in which
+// events were queued differs between modes, and must never decide.
+func Compare(a, b *Event) int {
+	switch {
+	case a.Due != b.Due:
+		return cmp.Compare(a.Due, b.Due)
+	case a.Class != b.Class:
+		return cmp.Compare(a.Class, b.Class)
+	case a.From.Peer() != b.From.Peer():
+		return cmp.Compare(a.From.Peer(), b.From.Peer())
+	}
+	return cmp.Compare(a.Seq, b.Seq)
+}

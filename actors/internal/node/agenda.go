@@ -1,0 +1,36 @@
+package node
+
+import "idlewild/actors/internal/event"
+
+// agenda is a heap of one node's events. It mostly holds one.
+type agenda []event.Item
+
+func (a agenda) before(i, j int) bool { return event.Compare(a[i].Event, a[j].Event) < 0 }
+
+func (a *agenda) push(item event.Item) {
+	*a = append(*a, item)
+	heap := *a
+	for i := len(heap) - 1; i > 0 && heap.before(i, (i-1)/2); i = (i - 1) / 2 {
+		heap[i], heap[(i-1)/2] = heap[(i-1)/2], heap[i]
+	}
+}
+
+func (a *agenda) pop() {
+	last := len(*a) - 1
+	(*a)[0] = (*a)[last]
+	*a = (*a)[:last]
+	a.down()
+}
+
+// down restores the order after the first event has become later.
+func (a agenda) down() {
+	for i, child := 0, 1; child < len(a); i, child = child, 2*child+1 {
+		if child+1 < len(a) && a.before(child+1, child) {
+			child++
+		}
+		if !a.before(child, i) {
+			return
+		}
+		a[i], a[child] = a[child], a[i]
+	}
+}

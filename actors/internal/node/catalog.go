@@ -1,0 +1,104 @@
+package node
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"idlewild/actors/internal/event"
+	"idlewild/actors/internal/meter"
+	"idlewild/actors/internal/wire"
+)
+
+// Type is a kind of message or record.
+type Type struct {
+	// Handle takes a message or a request, and is nil if no protocol does.
+	Handle func(n *Node, item event.Item)
+	// Receiver is the type whose method Handle calls.
+	Receiver reflect.Type
+	// IsRequest says that Handle answers.
+	IsRequest bool
+	// Resume takes a reply.
+	Resume func(n *Node, item event.Item)
+	// Observers take a record.
+	Observers []func(s *Station, item event.Item)
+
+	number uint16
+	goType reflect.Type
+	plan   *wire.Plan
+}
+
+// Catalog lists a run's types and metrics. It is filled before the run and only read during it.
+type Catalog struct {
+	Counters, Histograms []meter.Key
+
+	types  []*Type
+	byType map[unsafe.Pointer]*Type
+	errs   []error
+}
+
+// The engine's own metrics.
+var (
+	Messages = meter.NewKey("messages")
+	Joins    = meter.NewKey("joins")
+	Leaves   = meter.NewKey("leaves")
+	Crashes  = meter.NewKey("crashes")
+
+	bytesDelivered = meter.NewKey("bytes")
+	sent           = meter.NewKey("messages_sent")
+	lost           = meter.NewKey("messages_lost")
+	undeliverable  = meter.NewKey("messages_undeliverable")
+	raised         = meter.NewKey("delays_raised")
+	latency        = meter.NewKey("message_latency")
+	uplinkWait     = meter.NewKey("uplink_wait")
+	downlinkWait   = meter.NewKey("downlink_wait")
+)
+
+// NewCatalog returns a catalog with the engine's own metrics.
+func NewCatalog() *Catalog {
+	return &Catalog{
+		Counters:   []meter.Key{Messages, bytesDelivered, sent, lost, undeliverable, raised, Joins, Leaves, Crashes},
+		Histograms: []meter.Key{latency, uplinkWait, downlinkWait},
+		byType:     map[unsafe.Pointer]*Type{},
+	}
+}
+
+// identity is a cheaper map key than a reflect.Type.
+func identity[M any]() unsafe.Pointer { return reflect.ValueOf(reflect.TypeFor[M]()).UnsafePointer() }
+
+// Declare returns the entry for M, which it adds if there is none.
+func Declare[M any](c *Catalog) *Type {
+	if t := c.byType[identity[M]()]; t != nil {
+		return t
+	}
+	t := &Type{number: uint16(len(c.types)), goType: reflect.TypeFor[M]()}
+	var err error
+	if t.plan, err = wire.NewPlan(t.goType); err != nil {
+		c.Refuse(fmt.Errorf("message %v: %w", t.goType, err))
+	}
+	if len(c.types) > math.MaxUint16 {
+		c.Refuse(errors.New("a run can have at most 65,536 types of message"))
+	}
+	c.types = append(c.types, t)
+	c.byType[identity[M]()] = t
+	return t
+}
+
+// DeclareMetric adds key to list, which is c.Counters or c.Histograms.
+func (c *Catalog) DeclareMetric(list *[]meter.Key, key meter.Key) {
+	i := slices.IndexFunc(*list, func(other meter.Key) bool { return other.Name == key.Name })
+	if i < 0 {
+		*list = append(*list, key)
+	} else if (*list)[i] != key {
+		c.Refuse(fmt.Errorf("two metrics are named %q; rename one", key.Name))
+	}
+}
+
+// Refuse notes a mistake in a protocol's declaration.
+func (c *Catalog) Refuse(err error) { c.errs = append(c.errs, err) }
+
+// Err returns all such mistakes.
+func (c *Catalog) Err() error { return errors.Join(c.errs...) }

@@ -1,0 +1,48 @@
+package node
+
+import (
+	"fmt"
+	"runtime/debug"
+	"time"
+
+	"idlewild/actors/internal/event"
+)
+
+// limit is the cause of a panic by which the engine stops a handler. Its stack says nothing.
+type limit struct{ error }
+
+// Failure is a panic in a peer.
+type Failure struct {
+	Peer event.Addr
+	At   time.Duration
+
+	during, cause string
+	stack         []byte
+}
+
+func (f *Failure) Error() string {
+	text := fmt.Sprintf("peer %d failed at %v during %s: %s", f.Peer.Peer(), f.At, f.during, f.cause)
+	if f.stack != nil {
+		text += "\n\n" + string(f.stack)
+	}
+	return text
+}
+
+// Before reports whether f is the one to report when other, which may be nil, happened too.
+func (f *Failure) Before(other *Failure) bool {
+	return other == nil || f.At < other.At || f.At == other.At && f.Peer < other.Peer
+}
+
+// fail must be called by the deferred function that recovered cause, where the stack still stands.
+func (s *Station) fail(cause any, peer event.Addr, at time.Duration, during string) {
+	failure := &Failure{Peer: peer, At: at, during: during}
+	if broken, ok := cause.(limit); ok {
+		failure.cause = broken.Error()
+		s.world.Halt.Store(true)
+	} else {
+		failure.cause, failure.stack = fmt.Sprint("panic: ", cause), debug.Stack()
+	}
+	if failure.Before(s.Failure) {
+		s.Failure = failure
+	}
+}

@@ -1,0 +1,180 @@
+package node
+
+import (
+	"fmt"
+	"math"
+	"unsafe"
+
+	"github.com/zeebo/xxh3"
+
+	"idlewild/actors/internal/event"
+	"idlewild/network/link"
+	"idlewild/workloads/random"
+	"idlewild/workloads/units"
+)
+
+// Envelope says where a message goes, and in which role.
+type Envelope struct {
+	To      event.Addr
+	Token   uint64
+	IsReply bool
+}
+
+// Send encodes a message and puts it on the node's uplink.
+func Send[M any](n *Node, envelope Envelope, message M) {
+	t := n.station.world.Catalog.byType[identity[M]()]
+	if !t.accepts(envelope) {
+		panic(misuse(t, envelope, message))
+	}
+	n.transmit(t, envelope, encode(n.station, t, message))
+}
+
+func (t *Type) accepts(envelope Envelope) bool {
+	if t == nil {
+		return false
+	}
+	if envelope.IsReply {
+		return t.Resume != nil
+	}
+	return t.Handle != nil && t.IsRequest == (envelope.Token != 0)
+}
+
+func misuse[M any](t *Type, envelope Envelope, message M) string {
+	rule := "actors.OnMessage"
+	if envelope.IsReply {
+		rule = "actors.Replies"
+	} else if envelope.Token != 0 {
+		rule = "actors.OnRequest"
+	} else if t != nil && t.IsRequest {
+		return fmt.Sprintf("%T is a request; send it with actors.Call", message)
+	}
+	return fmt.Sprintf("%T was sent, but the run's Protocol has no %s rule for it", message, rule)
+}
+
+func scratch[M any](s *Station, t *Type) *M {
+	if s.scratch[t.number] == nil {
+		// The padding keeps two stations' values out of one cache line.
+		s.scratch[t.number] = unsafe.Pointer(new(struct {
+			_ M
+			_ [64]byte
+		}))
+	}
+	return (*M)(s.scratch[t.number])
+}
+
+func encode[M any](s *Station, t *Type, message M) []byte {
+	value := scratch[M](s, t)
+	*value = message
+	payload, err := s.codec.Encode(t.plan, unsafe.Pointer(value))
+	if err != nil {
+		panic(fmt.Errorf("encoding %v: %w", t.goType, err))
+	}
+	if len(payload) > math.MaxInt32 {
+		panic(fmt.Errorf("%v takes more than 2 GiB", t.goType))
+	}
+	return payload
+}
+
+// Decode returns the value in item's payload, which must be of type M.
+func Decode[M any](s *Station, item event.Item) M {
+	t := s.world.Catalog.types[item.Type]
+	value := scratch[M](s, t)
+	var zero M
+	*value = zero
+	if err := s.codec.Decode(t.plan, item.Payload, unsafe.Pointer(value)); err != nil {
+		panic(fmt.Errorf("decoding %v: %w", t.goType, err))
+	}
+	return *value
+}
+
+// Station returns the station of the handler that is running.
+func (n *Node) Station() *Station { return n.station }
+
+func (n *Node) transmit(t *Type, envelope Envelope, payload []byte) {
+	s, to := n.station, envelope.To
+	if int(to.Peer()) >= s.world.Network.Peers() || to.Incarnation() == 0 {
+		panic(fmt.Sprintf("%v was sent to %d.%d, which is no peer's address", t.goType, to.Peer(), to.Incarnation()))
+	}
+	n.seq++
+	size := link.Header + units.Size(len(payload))
+	e := event.Event{
+		Sent: s.now, From: n.addr, To: to, Token: envelope.Token, Seq: n.seq,
+		Size: uint32(size), Length: uint32(len(payload)),
+		Type: t.number, Class: event.Arrival, IsReply: envelope.IsReply,
+	}
+	if to.Peer() == n.addr.Peer() {
+		n.sendToSelf(e, payload)
+		return
+	}
+	passage := s.world.Network.Send(&n.port, s.now, n.addr.Peer(), to.Peer(), size)
+	s.Meters.Add(&sent, 1)
+	s.Meters.Histogram(&uplinkWait).Record(passage.Wait)
+	if passage.Raised {
+		s.Meters.Add(&raised, 1)
+	}
+	if passage.Lost {
+		s.Meters.Add(&lost, 1)
+		return
+	}
+	e.Due = passage.Arrival
+	s.Push(&e, payload)
+	s.grow(0)
+}
+
+// ownMessage is a message to oneself. It uses no link, and is a timer without delay.
+type ownMessage struct {
+	node    *Node
+	event   event.Event
+	payload []byte
+}
+
+func (n *Node) sendToSelf(e event.Event, payload []byte) {
+	if e.To == n.addr {
+		n.After(0, &ownMessage{node: n, event: e, payload: append([]byte(nil), payload...)})
+	}
+}
+
+func (m *ownMessage) Fire() { m.node.dispatch(event.Item{Event: &m.event, Payload: m.payload}) }
+
+// deliver measures a message that has crossed the network, and hands it to its handler.
+func (n *Node) deliver(item event.Item) {
+	meters := &n.station.Meters
+	meters.Add(&Messages, 1)
+	meters.Add(&bytesDelivered, int64(item.Size))
+	meters.Histogram(&latency).Record(item.Due - item.Sent)
+	chain := random.Mix(n.digest^uint64(item.Due)) ^ random.Mix(uint64(item.From))
+	n.digest = xxh3.HashSeed(item.Payload, chain+uint64(item.Type)<<32+uint64(item.Size))
+	n.dispatch(item)
+}
+
+func (n *Node) dispatch(item event.Item) {
+	if t := n.station.world.Catalog.types[item.Type]; item.IsReply {
+		t.Resume(n, item)
+	} else {
+		t.Handle(n, item)
+	}
+}
+
+// Emit hands a record to the run's observers, if there are any for its type.
+func Emit[R any](n *Node, record R) {
+	s := n.station
+	t := s.world.Catalog.byType[identity[R]()]
+	if t == nil || len(t.Observers) == 0 {
+		return
+	}
+	payload := encode(s, t, record)
+	n.seq++
+	s.Records.Add(&event.Event{Due: s.now, From: n.addr, Seq: n.seq, Length: uint32(len(payload)), Type: t.number}, payload)
+}
+
+// Observe shows a record to its observers.
+func (s *Station) Observe(item event.Item) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			s.fail(cause, item.From, item.Due, "an observer of its "+s.world.Catalog.types[item.Type].goType.String())
+		}
+	}()
+	for _, observe := range s.world.Catalog.types[item.Type].Observers {
+		observe(s, item)
+	}
+}

@@ -1,0 +1,115 @@
+// Package timer keeps one peer's pending timers. Only the earliest needs a place in the engine's
+// queue, so a timeout that is cancelled costs the queue nothing.
+package timer
+
+import (
+	"time"
+
+	"idlewild/actors/internal/event"
+)
+
+// Action is what a timer does.
+type Action interface{ Fire() }
+
+// ID names a timer: its slot in the high half and its serial number in the low half. 0 names none.
+type ID uint64
+
+// List is a heap of timers, ordered by due time and then by creation. Its zero value is empty.
+type List struct {
+	// slots[i].at is the slot that stands at position i of the heap; those from pending on are free.
+	slots   []slot
+	pending uint32
+	serial  uint32
+}
+
+type slot struct {
+	due    time.Duration
+	action Action
+	serial uint32
+	// position is the inverse of at.
+	position, at uint32
+}
+
+// Len is the number of pending timers.
+func (l *List) Len() int { return int(l.pending) }
+
+// Earliest returns the first due time, or event.Never.
+func (l *List) Earliest() time.Duration {
+	if l.pending == 0 {
+		return event.Never
+	}
+	return l.slots[l.slots[0].at].due
+}
+
+// Add sets a timer.
+func (l *List) Add(due time.Duration, action Action) ID {
+	position := l.pending
+	if int(position) == len(l.slots) {
+		l.slots = append(l.slots, slot{position: position, at: position})
+	}
+	l.pending++
+	l.serial = max(l.serial+1, 1)
+	index := l.slots[position].at
+	s := &l.slots[index]
+	s.due, s.action, s.serial = due, action, l.serial
+	l.up(position)
+	return ID(index)<<32 | ID(l.serial)
+}
+
+// Remove cancels a timer and returns its action, or nil if it is no longer pending.
+func (l *List) Remove(id ID) Action {
+	index := int(id >> 32)
+	if index >= len(l.slots) || l.slots[index].serial != uint32(id) || l.slots[index].action == nil {
+		return nil
+	}
+	return l.removeAt(l.slots[index].position)
+}
+
+// Pop removes the first timer and returns its action.
+func (l *List) Pop() Action { return l.removeAt(0) }
+
+// Clear cancels all timers.
+func (l *List) Clear() { l.slots, l.pending = nil, 0 }
+
+func (l *List) removeAt(position uint32) Action {
+	s := &l.slots[l.slots[position].at]
+	action := s.action
+	s.action = nil
+	l.pending--
+	if position < l.pending {
+		l.swap(position, l.pending)
+		l.down(position)
+		l.up(position)
+	}
+	return action
+}
+
+func (l *List) before(i, j uint32) bool {
+	a, b := &l.slots[l.slots[i].at], &l.slots[l.slots[j].at]
+	return a.due < b.due || a.due == b.due && a.serial < b.serial
+}
+
+func (l *List) swap(i, j uint32) {
+	a, b := l.slots[i].at, l.slots[j].at
+	l.slots[i].at, l.slots[j].at = b, a
+	l.slots[a].position, l.slots[b].position = j, i
+}
+
+func (l *List) up(i uint32) {
+	for ; i > 0 && l.before(i, (i-1)/2); i = (i - 1) / 2 {
+		l.swap(i, (i-1)/2)
+	}
+}
+
+func (l *List) down(i uint32) {
+	for child := 2*i + 1; child < l.pending; child = 2*i + 1 {
+		if child+1 < l.pending && l.before(child+1, child) {
+			child++
+		}
+		if !l.before(child, i) {
+			return
+		}
+		l.swap(i, child)
+		i = child
+	}
+}

@@ -1,0 +1,71 @@
+package actors
+
+import (
+	"fmt"
+	"reflect"
+
+	"idlewild/actors/internal/event"
+	"idlewild/actors/internal/node"
+	"idlewild/actors/internal/timer"
+)
+
+// Rule is one entry of a [Protocol]: a handler, an observer, a metric, or another Protocol.
+type Rule interface {
+	// Declare is for the engine.
+	Declare(*node.Catalog)
+}
+
+// Protocol lists all that some peers send and measure. Listing a rule twice does no harm.
+type Protocol []Rule
+
+// Declare implements Rule.
+func (p Protocol) Declare(c *node.Catalog) {
+	for _, rule := range p {
+		rule.Declare(c)
+	}
+}
+
+type ruleFunc func(*node.Catalog)
+
+func (f ruleFunc) Declare(c *node.Catalog) { f(c) }
+
+// OnMessage hands messages of type M to a method of the Peer, or of a state that it has attached.
+func OnMessage[S, M any](handle func(state *S, from Addr, message M)) Rule {
+	return handler[S, M](false, func(n *node.Node, item event.Item) {
+		handle(node.Part[*S](n), Addr(item.From), node.Decode[M](n.Station(), item))
+	})
+}
+
+// OnRequest is [OnMessage] for requests of type Q, whose replies have type R.
+func OnRequest[S, Q, R any](handle func(state *S, caller Caller[R], request Q)) Rule {
+	return Protocol{Replies[R](), handler[S, Q](true, func(n *node.Node, item event.Item) {
+		caller := Caller[R]{Addr: Addr(item.From), Token: Timer(item.Token)}
+		handle(node.Part[*S](n), caller, node.Decode[Q](n.Station(), item))
+	})}
+}
+
+func handler[S, M any](isRequest bool, handle func(*node.Node, event.Item)) Rule {
+	return ruleFunc(func(c *node.Catalog) {
+		t, receiver := node.Declare[M](c), reflect.TypeFor[S]()
+		if t.Handle != nil && (t.Receiver != receiver || t.IsRequest != isRequest) {
+			c.Refuse(fmt.Errorf("%v has handlers in both %v and %v; give each a type of its own",
+				reflect.TypeFor[M](), t.Receiver, receiver))
+		}
+		t.Handle, t.Receiver, t.IsRequest = handle, receiver, isRequest
+	})
+}
+
+// Replies declares a type of reply that is awaited with [Expect] and that no OnRequest rule names.
+func Replies[R any]() Rule {
+	return ruleFunc(func(c *node.Catalog) { node.Declare[R](c).Resume = resume[R] })
+}
+
+func resume[R any](n *node.Node, item event.Item) {
+	switch waiting := n.Cancel(timer.ID(item.Token)).(type) {
+	case nil:
+	case awaited[R]:
+		waiting(node.Decode[R](n.Station(), item), true)
+	default:
+		panic(fmt.Sprintf("the reply is a %v, but the callback that waits for it is a %T", reflect.TypeFor[R](), waiting))
+	}
+}

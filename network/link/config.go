@@ -1,0 +1,62 @@
+// Package link is what a message goes through between two peers: the sender's uplink, the path
+// between their routers, and the receiver's downlink. It computes times and knows nothing of
+// actors or events.
+package link
+
+import (
+	"math"
+	"time"
+
+	"idlewild/network/topology"
+	"idlewild/workloads/dist"
+	"idlewild/workloads/setting"
+	"idlewild/workloads/units"
+)
+
+// Config is the network section of a scenario.
+type Config struct {
+	Topology    topology.Config          `key:"topology" doc:"The routers that peers attach to."`
+	DelayScale  float64                  `key:"delay_scale" doc:"Factor on the topology's path delays."`
+	MinDelay    time.Duration            `key:"min_delay" doc:"Least delay between two peers. Shorter ones are raised to it and counted."`
+	AccessDelay *dist.Of[time.Duration]  `key:"access_delay" doc:"One-way delay of each peer's access link. By default 2ms to 20ms, and none where the topology's delays are end to end."`
+	Uplink      dist.Of[units.Bandwidth] `key:"uplink" doc:"Each peer's sending bandwidth."`
+	Downlink    dist.Of[units.Bandwidth] `key:"downlink" doc:"Each peer's receiving bandwidth."`
+	Loss        units.Share              `key:"loss" doc:"Chance that a message is lost on its path."`
+}
+
+// DefaultConfig describes home connections.
+func DefaultConfig() Config {
+	return Config{
+		Topology:   topology.DefaultConfig(),
+		DelayScale: 1,
+		MinDelay:   time.Millisecond,
+		Uplink:     dist.Constant[units.Bandwidth](5e6),
+		Downlink:   dist.Constant[units.Bandwidth](25e6),
+	}
+}
+
+// Validate implements setting.Validator.
+func (c *Config) Validate() error {
+	switch {
+	case !(c.DelayScale > 0) || math.IsInf(c.DelayScale, 0):
+		return setting.Errorf("delay_scale", "give a factor such as 1 or 10",
+			"%v is not a positive number", c.DelayScale)
+	case c.MinDelay <= 0:
+		return setting.Errorf("min_delay", "give a time such as 1ms", "must be positive")
+	case c.Uplink.Mean() <= 0:
+		return setting.Errorf("uplink", "give a bandwidth such as 5Mbps", "must be positive")
+	case c.Downlink.Mean() <= 0:
+		return setting.Errorf("downlink", "give a bandwidth such as 25Mbps", "must be positive")
+	}
+	return nil
+}
+
+func (c *Config) accessDelay(paths topology.Paths) dist.Of[time.Duration] {
+	switch {
+	case c.AccessDelay != nil:
+		return *c.AccessDelay
+	case paths.EndToEnd():
+		return dist.Constant(time.Duration(0))
+	}
+	return dist.Uniform(2*time.Millisecond, 20*time.Millisecond)
+}

@@ -1,0 +1,105 @@
+package link
+
+import (
+	"context"
+	"time"
+
+	"idlewild/network/topology"
+	"idlewild/workloads/random"
+	"idlewild/workloads/setting"
+	"idlewild/workloads/units"
+)
+
+// Header is what each message costs on a link beyond its encoding: IPv4 and UDP.
+const Header units.Size = 28
+
+// slowestLink keeps a distribution's far tail from giving a peer no link at all.
+const slowestLink units.Bandwidth = 1
+
+// Network is the fixed part of the network: who is attached where. It is safe for concurrent use.
+type Network struct {
+	config   Config
+	seed     random.Seed
+	paths    topology.Paths
+	warnings []string
+	peers    int
+	// places is nil when all peers are at one router with no access delay.
+	places []place
+
+	least, most time.Duration
+}
+
+type place struct {
+	access time.Duration
+	router topology.Router
+}
+
+// New builds the topology and attaches each peer to a random router.
+func New(ctx context.Context, config Config, peers int, seed random.Seed) (*Network, error) {
+	if err := config.Validate(); err != nil {
+		return nil, err
+	}
+	paths, warnings, err := config.Topology.Build(ctx, seed)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if err != nil {
+		return nil, setting.Under("topology", err)
+	}
+	n := &Network{config: config, seed: seed.Split("ports"), paths: paths, warnings: warnings, peers: peers}
+	nearest, farthest := n.attach(seed.Stream("attachment"))
+	least, most := paths.Range()
+	n.least = max(n.scaled(least)+2*nearest, config.MinDelay)
+	n.most = max(n.scaled(most)+2*farthest, config.MinDelay)
+	return n, nil
+}
+
+// attach places the peers, and returns the least and the greatest access delay.
+func (n *Network) attach(stream *random.Stream) (least, most time.Duration) {
+	access := n.config.accessDelay(n.paths)
+	if n.paths.Routers() == 1 && access.Mean() == 0 {
+		return 0, 0
+	}
+	least = longestDelay
+	n.places = make([]place, n.peers)
+	for i := range n.places {
+		router := topology.Router(stream.IntN(n.paths.Routers()))
+		delay := min(access.Draw(stream), longestDelay)
+		n.places[i] = place{access: delay, router: router}
+		least, most = min(least, delay), max(most, delay)
+	}
+	return least, most
+}
+
+// longestDelay bounds each part of a delay, so that their sum cannot overflow.
+const longestDelay = units.Forever / 8
+
+func (n *Network) scaled(delay time.Duration) time.Duration {
+	return time.Duration(min(float64(delay)*n.config.DelayScale, float64(longestDelay)))
+}
+
+// Peers is the number of peers.
+func (n *Network) Peers() int { return n.peers }
+
+// Warnings describes what was doubtful in the topology.
+func (n *Network) Warnings() []string { return n.warnings }
+
+// Lookahead is the least time between sending a message and its arrival.
+func (n *Network) Lookahead() time.Duration { return n.least }
+
+// Timeout is how long to wait for the answer to a small request: one and a half of the slowest
+// round trips, with room for a queue of small messages on slow links.
+func (n *Network) Timeout() time.Duration {
+	const queued, slowShare = 16 << 10, 0.01
+	queue := n.config.Uplink.Quantile(slowShare).Time(queued) + n.config.Downlink.Quantile(slowShare).Time(queued)
+	return min(3*min(n.most, longestDelay)+min(queue, longestDelay), longestDelay)
+}
+
+// delay is the time from leaving one peer's uplink to reaching another's downlink.
+func (n *Network) delay(from, to uint32, stream *random.Stream) time.Duration {
+	if n.places == nil {
+		return n.scaled(n.paths.Delay(0, 0, stream))
+	}
+	a, b := n.places[from], n.places[to]
+	return a.access + n.scaled(n.paths.Delay(a.router, b.router, stream)) + b.access
+}
