@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"idlewild/experiments/internal/report"
+	"idlewild/experiments/internal/results"
+)
+
+func (a *app) listCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "list",
+		Short: "List the built-in scenarios",
+		Args:  cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			rows := [][]string{{"scenario", "kind", "description"}, nil}
+			for _, builtin := range a.catalog.Builtins {
+				rows = append(rows, []string{builtin.Name, builtin.Kind, builtin.Description})
+			}
+			return a.print(results.JSON(a.catalog.Builtins), report.Table(rows, len(rows[0])))
+		},
+	}
+}
+
+func (a *app) showCommand() *cobra.Command {
+	var (
+		given    flags
+		resolved bool
+	)
+	command := &cobra.Command{
+		Use:   "show SCENARIO",
+		Short: "Print a built-in scenario as commented YAML to start from",
+		Long: "Print a built-in scenario as commented YAML to start from. For a file, or with any flag,\n" +
+			"print every setting of one run as it is resolved, defaults included.",
+		Args: oneScenario,
+		RunE: func(_ *cobra.Command, args []string) error {
+			if builtin, ok := a.catalog.Builtin(args[0]); ok && !resolved && !a.json && given.given == nil {
+				return a.print(nil, builtin.Text)
+			}
+			s, err := given.resolve(a.catalog, args[0])
+			if err != nil {
+				return err
+			}
+			return a.print(results.JSON(s.Resolved), s.Resolved.YAML())
+		},
+	}
+	command.Flags().BoolVar(&resolved, "resolved", false, "print every setting, defaults included")
+	given.addSettings(command)
+	return command
+}

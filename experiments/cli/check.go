@@ -1,0 +1,106 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"idlewild/experiments/internal/document"
+	"idlewild/experiments/internal/report"
+	"idlewild/experiments/internal/results"
+	"idlewild/experiments/internal/runner"
+	"idlewild/experiments/internal/scenario"
+	"idlewild/experiments/internal/sweep"
+	"idlewild/workloads/units"
+)
+
+// checked is what check prints with --json.
+type checked struct {
+	Version  int    `json:"version"`
+	Scenario string `json:"scenario"`
+	Runs     int    `json:"runs"`
+	Seeds    int    `json:"seeds"`
+	// FluidBoundS is the longest of any cell.
+	FluidBoundS float64       `json:"fluid_bound_s,omitempty"`
+	RealTimeS   float64       `json:"real_time_s,omitempty"`
+	Cells       []checkedCell `json:"cells"`
+	Warnings    []string      `json:"warnings"`
+}
+
+type checkedCell struct {
+	Values      map[string]document.Node `json:"values"`
+	FluidBoundS float64                  `json:"fluid_bound_s,omitempty"`
+}
+
+func (a *app) checkCommand() *cobra.Command {
+	var given flags
+	command := &cobra.Command{
+		Use:   "check SCENARIO",
+		Short: "Validate a scenario and its files without running it",
+		Args:  oneScenario,
+		RunE: func(command *cobra.Command, args []string) error {
+			grid, err := given.grid(a.catalog, args[0])
+			if err != nil {
+				return err
+			}
+			return a.check(command.Context(), grid)
+		},
+	}
+	given.addSweep(command)
+	given.addSettings(command)
+	return command
+}
+
+func (a *app) check(ctx context.Context, grid *scenario.Grid) error {
+	if !grid.Declared {
+		grid.Seeds = grid.Seeds[:1]
+	}
+	forecasts, err := sweep.Forecast(ctx, grid)
+	if err != nil {
+		return err
+	}
+	c := checked{
+		Version: results.Version, Scenario: grid.Name, Runs: len(grid.Cells) * len(grid.Seeds), Seeds: len(grid.Seeds),
+		RealTimeS: realTime(grid, forecasts).Seconds(),
+	}
+	var warnings remarks
+	warnings.add("", grid.Warnings...)
+	for i, cell := range grid.Cells {
+		bound := forecasts[i].FluidBound.Seconds()
+		c.Cells = append(c.Cells, checkedCell{Values: cell.ValuesByKey(), FluidBoundS: bound})
+		c.FluidBoundS = max(c.FluidBoundS, bound)
+		warnings.add(cell.Label(), forecasts[i].Warnings...)
+	}
+	c.Warnings = append([]string{}, warnings.lines(len(warnings.texts))...)
+	return a.print(results.JSON(c), c.text(grid, forecasts))
+}
+
+func (c checked) text(grid *scenario.Grid, forecasts []runner.Forecast) string {
+	text := fmt.Sprintf("%s is valid: %s", report.OneLine(c.Scenario), plural(c.Runs, "run"))
+	if c.Runs > 1 {
+		text += fmt.Sprintf(", %s under %s", plural(len(c.Cells), "cell"), plural(c.Seeds, "seed"))
+	}
+	text += "\n"
+	var bounds [][]string
+	for i, forecast := range forecasts {
+		if forecast.FluidBound > 0 {
+			bounds = append(bounds, []string{"fluid bound", units.Approx(forecast.FluidBound), grid.Cells[i].Label()})
+		}
+	}
+	text += report.Table(bounds, 3)
+	if c.RealTimeS > 0 {
+		text += "On the wall clock it takes at least " + units.Approx(units.Seconds(c.RealTimeS)) + " of real time.\n"
+	}
+	for _, warning := range c.Warnings {
+		text += "warning: " + report.OneLine(warning) + "\n"
+	}
+	return text
+}
+
+func plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

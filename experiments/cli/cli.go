@@ -1,0 +1,97 @@
+// Package cli is the emulate command. A program that has kinds of experiment of its own gets all
+// of it, with scenarios, sweeps and results, from one line:
+//
+//	func main() { cli.Main(gossip.Kind()) }
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"idlewild/experiments/internal/scenario"
+	"idlewild/experiments/kind"
+)
+
+// Main carries out the command in os.Args and exits: with 0 on success, 1 if a run failed or is
+// unfinished, 2 on bad usage or input, and 130 if it was interrupted.
+func Main(kinds ...kind.Kind) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// With the handler gone, a second signal ends the process at once.
+	context.AfterFunc(ctx, stop)
+	os.Exit(execute(ctx, os.Args, os.Stdout, os.Stderr, kinds))
+}
+
+// app is what the commands share.
+type app struct {
+	catalog *scenario.Catalog
+	// program is the name by which the process was started.
+	program string
+	stdout  io.Writer
+	console *console
+	json    bool
+	// began says that the command line was understood.
+	began bool
+}
+
+func execute(ctx context.Context, args []string, stdout, stderr io.Writer, kinds []kind.Kind) int {
+	a := &app{program: args[0], stdout: stdout, console: newConsole(stderr)}
+	var err error
+	if a.catalog, err = scenario.NewCatalog(kinds...); err != nil {
+		a.console.sayf("error: %v", err)
+		return exitFailed
+	}
+	root := a.root()
+	root.SetArgs(args[1:])
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	command, err := root.ExecuteContextC(ctx)
+	a.console.clear()
+	if err != nil && !a.began {
+		a.console.sayf("error: %v\nSee '%s --help'.", err, command.CommandPath())
+		return exitInput
+	}
+	if _, shown := errors.AsType[ending](err); err != nil && !shown {
+		a.console.sayf("error: %v", err)
+	}
+	return exitStatus(err)
+}
+
+func (a *app) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:   filepath.Base(a.program),
+		Short: "Emulate peer-to-peer volunteer computing, with the same result for the same seed",
+		Long: "Emulate peer-to-peer volunteer computing, with the same result for the same seed.\n\n" +
+			"SCENARIO is a YAML file, or the name of a built-in scenario from the list command.",
+		SilenceErrors:    true,
+		SilenceUsage:     true,
+		PersistentPreRun: func(*cobra.Command, []string) { a.began = true },
+	}
+	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON document instead of tables")
+	root.AddCommand(a.runCommand(), a.sweepCommand(), a.listCommand(), a.showCommand(), a.checkCommand())
+	return root
+}
+
+func oneScenario(_ *cobra.Command, args []string) error {
+	if len(args) != 1 {
+		return fmt.Errorf("give one SCENARIO, a YAML file or a name from the list command, not %d", len(args))
+	}
+	return nil
+}
+
+// print writes document with --json, and else text.
+func (a *app) print(document func(io.Writer) error, text string) error {
+	a.console.clear()
+	if a.json {
+		return document(a.stdout)
+	}
+	_, err := io.WriteString(a.stdout, text)
+	return err
+}

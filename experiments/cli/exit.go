@@ -1,0 +1,46 @@
+package cli
+
+import (
+	"context"
+	"errors"
+
+	"idlewild/experiments/internal/document"
+	"idlewild/experiments/internal/results"
+)
+
+const (
+	exitSuccess     = 0
+	exitFailed      = 1
+	exitInput       = 2
+	exitInterrupted = 130
+)
+
+// ending is the status of a run or sweep that did not complete, and has been shown already.
+type ending results.Status
+
+func (e ending) Error() string { return string(e) }
+
+func endingOf(status results.Status) error {
+	if status == results.Completed {
+		return nil
+	}
+	return ending(status)
+}
+
+func isInputError(err error) bool {
+	_, ok := errors.AsType[*document.Error](err)
+	return ok
+}
+
+func exitStatus(err error) int {
+	switch {
+	case err == nil:
+		return exitSuccess
+	case errors.Is(err, ending(results.Interrupted)), errors.Is(err, context.Canceled):
+		return exitInterrupted
+	case isInputError(err):
+		return exitInput
+	default:
+		return exitFailed
+	}
+}

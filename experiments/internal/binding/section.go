@@ -1,0 +1,123 @@
+// Package binding fills configuration structs from layers of YAML, and writes them back, by the
+// tags that package setting describes. It remembers where each setting was given, so that a fault
+// found at any later time can still name its place.
+package binding
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+)
+
+const (
+	modelKey = "model"
+	fileKey  = "file"
+)
+
+// field is one setting of one struct.
+type field struct {
+	key                     string
+	oneOf, models, excludes []string
+	value                   reflect.Value
+}
+
+// section is the settings of a struct, with those of its embedded structs inlined.
+type section []field
+
+func sectionOf(v reflect.Value) section {
+	var fields section
+	for i := range v.NumField() {
+		declared := v.Type().Field(i)
+		if key := declared.Tag.Get("key"); key != "" {
+			fields = append(fields, field{
+				key:      key,
+				oneOf:    tagList(declared.Tag, "oneof"),
+				models:   tagList(declared.Tag, "model"),
+				excludes: tagList(declared.Tag, "excludes"),
+				value:    v.Field(i),
+			})
+		} else if inner, ok := embedded(v, i); ok {
+			fields = append(fields, sectionOf(inner)...)
+		}
+	}
+	return fields
+}
+
+// embedded returns field i of v if that is an inlined struct, or an interface that points to one.
+func embedded(v reflect.Value, i int) (reflect.Value, bool) {
+	if declared := v.Type().Field(i); !declared.Anonymous || declared.Tag.Get("key") != "" {
+		return reflect.Value{}, false
+	}
+	inner := v.Field(i)
+	for inner.Kind() == reflect.Interface || inner.Kind() == reflect.Pointer {
+		inner = inner.Elem()
+	}
+	return inner, inner.Kind() == reflect.Struct && inner.CanAddr()
+}
+
+func tagList(tag reflect.StructTag, name string) []string {
+	return strings.FieldsFunc(tag.Get(name), func(r rune) bool { return r == ',' || r == ' ' })
+}
+
+func (s section) find(key string) (field, bool) {
+	i := slices.IndexFunc(s, func(f field) bool { return f.key == key })
+	if i < 0 {
+		return field{}, false
+	}
+	return s[i], true
+}
+
+// fileIsModel reports whether the section has a file that stands in place of a model.
+func (s section) fileIsModel() bool {
+	file, ok := s.find(fileKey)
+	return ok && (file.models == nil || slices.Contains(file.models, fileKey))
+}
+
+func (s section) model() string {
+	if file, _ := s.find(fileKey); s.fileIsModel() && !file.value.IsZero() {
+		return fileKey
+	}
+	if model, ok := s.find(modelKey); ok {
+		return model.value.String()
+	}
+	return ""
+}
+
+func (f field) belongsTo(model string) bool {
+	return f.models == nil || slices.Contains(f.models, model)
+}
+
+// active returns the settings that count under the section's present model.
+func (s section) active() section {
+	model := s.model()
+	return slices.DeleteFunc(slices.Clone(s), func(f field) bool {
+		return !f.belongsTo(model) && (f.key != fileKey || !s.fileIsModel())
+	})
+}
+
+// rivals returns the settings that cannot be given together with f.
+func (s section) rivals(f field) section {
+	var rivals section
+	for _, other := range s {
+		sources := f.key == modelKey && other.key == fileKey || f.key == fileKey && other.key == modelKey
+		if sources && s.fileIsModel() || slices.Contains(f.excludes, other.key) || slices.Contains(other.excludes, f.key) {
+			rivals = append(rivals, other)
+		}
+	}
+	return rivals
+}
+
+func (s section) keys() []string {
+	keys := make([]string, len(s))
+	for i, f := range s {
+		keys[i] = f.key
+	}
+	return keys
+}
+
+func join(section, key string) string {
+	if section == "" || key == "" {
+		return section + key
+	}
+	return section + "." + key
+}

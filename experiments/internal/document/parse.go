@@ -1,0 +1,120 @@
+package document
+
+import (
+	"errors"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/lexer"
+	"github.com/goccy/go-yaml/parser"
+	"github.com/goccy/go-yaml/token"
+)
+
+// MaxBytes is the size of the largest document.
+const MaxBytes = 256 << 10
+
+const (
+	maxDepth = 32
+	// maxValues counts an alias as all that it stands for.
+	maxValues = 100_000
+
+	syntaxRemedy = "write YAML: \"key: value\" with a space after the colon, indented with spaces, " +
+		"and with every bracket and quote closed"
+)
+
+// Parse reads one YAML document. Its values get lines if origin has one.
+func Parse(text string, origin Origin) (Node, error) {
+	r := &reader{origin: origin, anchors: map[string]anchored{}}
+	if len(text) > MaxBytes {
+		return Node{}, r.at(nil).Errorf("", "check that this is the scenario, and not one of its input files",
+			"larger than the limit of %d KiB", MaxBytes>>10)
+	}
+	if !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
+		return Node{}, r.at(nil).Errorf("", "give YAML in UTF-8", "not a text")
+	}
+	file, err := r.syntax(text)
+	if err != nil {
+		return Node{}, err
+	}
+	var body ast.Node
+	for _, doc := range file.Docs {
+		if doc.Body == nil || doc.Body.Type() == ast.DirectiveType {
+			continue
+		}
+		if body != nil {
+			return Node{}, r.severalDocuments(doc.Body.GetToken())
+		}
+		body = doc.Body
+	}
+	if body == nil {
+		return Node{Origin: origin}, nil
+	}
+	return r.convert(body, 0)
+}
+
+// syntax turns the parser's panics on malformed input into errors.
+func (r *reader) syntax(text string) (file *ast.File, err error) {
+	defer func() {
+		if recover() != nil {
+			err = r.at(nil).Errorf("", syntaxRemedy, "not valid YAML")
+		}
+	}()
+	tokens := lexer.Tokenize(text)
+	if err := r.screen(tokens); err != nil {
+		return nil, err
+	}
+	file, err = parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
+	if fault, ok := errors.AsType[yaml.Error](err); ok {
+		return nil, r.at(fault.GetToken()).Errorf("", syntaxRemedy, "%s", fault.GetMessage())
+	}
+	if err != nil {
+		return nil, r.at(nil).Errorf("", syntaxRemedy, "%v", err)
+	}
+	return file, nil
+}
+
+// screen refuses, before the parser sees them, nesting for which it would need memory by the
+// square of the depth, and further documents, some of which it would drop without a word.
+func (r *reader) screen(tokens token.Tokens) error {
+	var brackets, dashes int
+	var begun, ended bool
+	for _, t := range tokens {
+		switch t.Type {
+		case token.CommentType:
+			continue
+		case token.DocumentHeaderType, token.DocumentEndType:
+			ended = begun
+			continue
+		case token.SequenceStartType, token.MappingStartType:
+			brackets++
+		case token.SequenceEndType, token.MappingEndType:
+			brackets = max(brackets-1, 0)
+		case token.MappingValueType:
+			begun = true
+		default:
+		}
+		if t.Type == token.SequenceEntryType && t.Prev != nil && t.Prev.Position.Line == t.Position.Line {
+			dashes++
+		} else if t.Type == token.SequenceEntryType {
+			dashes = 0
+		}
+		if ended {
+			return r.severalDocuments(t)
+		}
+		if brackets+dashes > maxDepth {
+			return r.tooDeep(t)
+		}
+	}
+	return nil
+}
+
+func (r *reader) severalDocuments(t *token.Token) error {
+	return r.at(t).Errorf("", "keep one scenario in a file, and compare several with sweep.cases",
+		"a second YAML document begins here")
+}
+
+func (r *reader) tooDeep(t *token.Token) error {
+	return r.at(t).Errorf("", "no setting needs that many", "nested more than %d levels deep", maxDepth)
+}

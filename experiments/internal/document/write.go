@@ -1,0 +1,88 @@
+package document
+
+import (
+	"encoding/json"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+var (
+	plain  = regexp.MustCompile(`^[A-Za-z0-9/][A-Za-z0-9/._%+-]*$`)
+	number = regexp.MustCompile(`^-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]{1,2})?$`)
+)
+
+func quote(text string) string {
+	if plain.MatchString(text) && !strings.EqualFold(text, "null") {
+		return text
+	}
+	return strconv.Quote(text)
+}
+
+// String returns a text as it is, and any other value as one line of YAML.
+func (n Node) String() string {
+	if n.Shape == Text {
+		return n.Text
+	}
+	return n.flow()
+}
+
+func (n Node) flow() string {
+	var parts []string
+	switch n.Shape {
+	case Text:
+		return quote(n.Text)
+	case List:
+		for _, item := range n.Items {
+			parts = append(parts, item.flow())
+		}
+		return "[" + strings.Join(parts, ", ") + "]"
+	case Mapping:
+		for _, entry := range n.Entries {
+			parts = append(parts, quote(entry.Key)+": "+entry.Value.flow())
+		}
+		return "{" + strings.Join(parts, ", ") + "}"
+	default:
+		return "null"
+	}
+}
+
+// YAML returns a mapping as a document that Parse reads back exactly.
+func (n Node) YAML() string {
+	var out strings.Builder
+	n.block(&out, "")
+	return out.String()
+}
+
+func (n Node) block(out *strings.Builder, indent string) {
+	for _, entry := range n.Entries {
+		out.WriteString(indent + quote(entry.Key) + ":")
+		if len(entry.Value.Entries) == 0 || indent != "" && len(entry.Value.Entries) == 1 {
+			out.WriteString(" " + entry.Value.flow() + "\n")
+			continue
+		}
+		out.WriteString("\n")
+		entry.Value.block(out, indent+"  ")
+	}
+}
+
+// MarshalJSON writes texts that are numbers or booleans as such, for scripts to compare.
+func (n Node) MarshalJSON() ([]byte, error) {
+	switch n.Shape {
+	case Text:
+		if n.Text == "true" || n.Text == "false" || number.MatchString(n.Text) {
+			return []byte(n.Text), nil
+		}
+		return json.Marshal(n.Text)
+	case List:
+		return json.Marshal(append([]Node{}, n.Items...))
+	case Mapping:
+		object := map[string]Node{}
+		for _, entry := range n.Entries {
+			object[entry.Key] = entry.Value
+		}
+		return json.Marshal(object)
+	default:
+		return []byte("null"), nil
+	}
+}

@@ -1,0 +1,60 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"idlewild/experiments/kind"
+	"idlewild/workloads/units"
+)
+
+// absent stands where there is no figure.
+const absent = "-"
+
+// Number shows x to at least three significant digits, with its thousands apart.
+func Number(x float64) string {
+	size := math.Abs(x)
+	switch {
+	case size >= 1e15 || size > 0 && size < 1e-4:
+		return strconv.FormatFloat(x, 'g', 3, 64)
+	case size < 1000 && x != math.Trunc(x):
+		return strconv.FormatFloat(x, 'f', max(1, 2-int(math.Floor(math.Log10(size)))), 64)
+	}
+	digits := strconv.FormatFloat(size, 'f', 0, 64)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	if x < 0 {
+		return "-" + digits
+	}
+	return digits
+}
+
+func quantity(x float64, unit kind.Unit) string {
+	if x < 0 {
+		return "-" + quantity(-x, unit)
+	}
+	switch unit {
+	case kind.Seconds:
+		return units.Approx(units.Seconds(x))
+	case kind.Share:
+		return Number(100*x) + "%"
+	case kind.Bytes:
+		return units.Approx(units.Size(math.Round(x)))
+	default:
+		return Number(x)
+	}
+}
+
+func signedPercent(share float64) string { return fmt.Sprintf("%+.1f%%", 100*share) }
+
+func label(metric kind.Metric) string {
+	if metric.Label != "" {
+		return metric.Label
+	}
+	return strings.ReplaceAll(metric.Name, "_", " ")
+}
+
+func latencies(k kind.Kind) []string { return append([]string{"message_latency"}, k.Latencies...) }

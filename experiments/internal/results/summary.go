@@ -1,0 +1,97 @@
+// Package results defines what a run leaves behind, and keeps it in a folder in which nothing
+// earlier is ever overwritten and no file is ever half written.
+package results
+
+import (
+	"maps"
+
+	"idlewild/workloads/random"
+)
+
+// Version is that of the format of summary.json and sweep.json.
+const Version = 1
+
+// Status says how far a run's figures can be trusted.
+type Status string
+
+// Only the figures of a Completed run enter a comparison.
+const (
+	Completed   Status = "completed"
+	Unfinished  Status = "unfinished"
+	Failed      Status = "failed"
+	Interrupted Status = "interrupted"
+)
+
+// Summary is summary.json. All of it but Host follows from the scenario and its seed.
+type Summary struct {
+	Version   int         `json:"version"`
+	Scenario  string      `json:"scenario"`
+	Kind      string      `json:"kind"`
+	Seed      random.Seed `json:"seed"`
+	Peers     int         `json:"peers"`
+	EmulatedS float64     `json:"emulated_s"`
+	Status    Status      `json:"status"`
+	// Failure is one line. Host.Stack has the rest, which differs between dispatch modes.
+	Failure    string                 `json:"failure,omitempty"`
+	Digest     string                 `json:"digest"`
+	Metrics    map[string]float64     `json:"metrics"`
+	Histograms map[string]Percentiles `json:"histograms"`
+	Checks     map[string]bool        `json:"checks"`
+	Warnings   []string               `json:"warnings"`
+	Host       Host                   `json:"host"`
+}
+
+// Percentiles describes a histogram, in emulated milliseconds.
+type Percentiles struct {
+	Count int64   `json:"count"`
+	Min   float64 `json:"min"`
+	Mean  float64 `json:"mean"`
+	P50   float64 `json:"p50"`
+	P90   float64 `json:"p90"`
+	P99   float64 `json:"p99"`
+	P999  float64 `json:"p999"`
+	Max   float64 `json:"max"`
+}
+
+// Host is how a run went on this machine.
+type Host struct {
+	Build        string  `json:"build"`
+	Clock        string  `json:"clock"`
+	Dispatch     string  `json:"dispatch,omitempty"`
+	Shards       int     `json:"shards,omitempty"`
+	SetupS       float64 `json:"setup_s"`
+	WallS        float64 `json:"wall_s"`
+	MessagesPerS float64 `json:"messages_per_s"`
+	// PeakRSSBytes is the process's, so in a sweep it covers other runs too.
+	PeakRSSBytes int64 `json:"peak_rss_bytes"`
+	// KeptUp and LatenessMs are nil on the virtual clock.
+	KeptUp     *bool     `json:"kept_up,omitempty"`
+	LatenessMs *Lateness `json:"lateness_ms,omitempty"`
+	Warnings   []string  `json:"warnings"`
+	Stack      string    `json:"stack,omitempty"`
+}
+
+// Lateness is how long after their time handlers began, in real milliseconds.
+type Lateness struct {
+	P50 float64 `json:"p50"`
+	P99 float64 `json:"p99"`
+	Max float64 `json:"max"`
+}
+
+// MedianOf names the figure that is a histogram's 50th percentile.
+func MedianOf(histogram string) string { return histogram + "_p50_ms" }
+
+// TailOf names the figure that is a histogram's 99th percentile.
+func TailOf(histogram string) string { return histogram + "_p99_ms" }
+
+// Figures returns the metrics, and the median and tail of each histogram that has values.
+func (s *Summary) Figures() map[string]float64 {
+	figures := map[string]float64{}
+	for name, histogram := range s.Histograms {
+		if histogram.Count > 0 {
+			figures[MedianOf(name)], figures[TailOf(name)] = histogram.P50, histogram.P99
+		}
+	}
+	maps.Copy(figures, s.Metrics)
+	return figures
+}

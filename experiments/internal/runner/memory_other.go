@@ -1,0 +1,12 @@
+//go:build !unix
+
+package runner
+
+import "runtime"
+
+// peakRSS is estimated by the memory that Go has obtained from the system, which never shrinks.
+func peakRSS() int64 {
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return int64(stats.Sys)
+}

@@ -1,0 +1,20 @@
+//go:build unix
+
+package runner
+
+import (
+	"runtime"
+	"syscall"
+)
+
+func peakRSS() int64 {
+	var usage syscall.Rusage
+	if syscall.Getrusage(syscall.RUSAGE_SELF, &usage) != nil {
+		return 0
+	}
+	peak := int64(usage.Maxrss) //nolint:unconvert // The field has 32 bits on some systems.
+	if runtime.GOOS == "darwin" {
+		return peak
+	}
+	return peak << 10
+}

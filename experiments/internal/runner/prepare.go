@@ -1,0 +1,115 @@
+// Package runner carries out one run: it builds the world that a scenario describes, has the kind
+// set up and judge its trial, and writes the result folder.
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"idlewild/actors/engine"
+	"idlewild/experiments/internal/scenario"
+	"idlewild/experiments/kind"
+	"idlewild/network/link"
+	"idlewild/workloads/churn"
+	"idlewild/workloads/setting"
+	"idlewild/workloads/units"
+)
+
+// Run is ready to be executed, once.
+type Run struct {
+	Scenario *scenario.Scenario
+	world    *kind.World
+	trial    *kind.Trial
+	prepared time.Duration
+}
+
+// Prepare builds everything that a run needs. Its error is a *document.Error if the input is at
+// fault, and else ctx's or a panic of the kind.
+func Prepare(ctx context.Context, s *scenario.Scenario) (*Run, error) {
+	start := time.Now()
+	run, err := supervise(ctx, 0, func() (*Run, error) {
+		run, err := prepare(ctx, s)
+		return run, s.Locate(err)
+	})
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if err != nil {
+		return nil, err
+	}
+	run.prepared = time.Since(start)
+	return run, nil
+}
+
+func prepare(ctx context.Context, s *scenario.Scenario) (*Run, error) {
+	demand, err := s.Experiment.Demand(s.Peers)
+	if err != nil {
+		return nil, setting.Under("experiment", err)
+	}
+	if least := max(demand.MinPeers, demand.Owners); s.Peers < least {
+		return nil, setting.Errorf("peers", fmt.Sprintf("give at least %d", least), "%d is too few for %s", s.Peers, s.Kind.Name)
+	}
+	if demand.Work == 0 && s.Duration == 0 {
+		return nil, setting.Errorf("duration", "give one, such as 60s", "is needed, because %s has no work that would end the run", s.Kind.Name)
+	}
+	world, err := buildWorld(ctx, s, demand)
+	if err != nil {
+		return nil, err
+	}
+	trial, err := s.Experiment.Prepare(world)
+	if err == nil && trial == nil {
+		err = errors.New("the kind prepared no trial")
+	}
+	return &Run{Scenario: s, world: world, trial: trial}, setting.Under("experiment", err)
+}
+
+func buildWorld(ctx context.Context, s *scenario.Scenario, demand kind.Demand) (*kind.World, error) {
+	world := &kind.World{Seed: s.Seed, Peers: s.Peers, Duration: s.Duration, Warmup: s.Warmup, Expected: s.Duration}
+	var err error
+	if world.Hosts, err = s.Hosts.Build(s.Peers, demand.Owners, s.Seed); err != nil {
+		return nil, setting.Under("hosts", err)
+	}
+	world.Timeline, err = churn.Build(churn.Spec{
+		Joins: s.Joins, Churn: s.Churn, Peers: s.Peers, Owners: demand.Owners,
+		Hosts: world.Hosts, Work: demand.Work, Duration: s.Duration, Seed: s.Seed,
+	})
+	if err != nil {
+		return nil, err
+	}
+	world.MedianSession = world.Timeline.MedianSession()
+	if demand.Work > 0 {
+		bound, possible := world.Timeline.FluidBound(world.Hosts, demand.Work)
+		if !possible {
+			return nil, setting.Errorf("experiment", "give less work, more peers or less churn",
+				"these peers can never do %s of work", units.Approx(demand.Work))
+		}
+		world.FluidBound = bound
+		if s.Duration == 0 || bound < s.Duration {
+			world.Expected = bound
+		}
+	}
+	world.Network, err = link.New(ctx, s.Network, s.Peers, s.Seed)
+	return world, setting.Under("network", err)
+}
+
+// Forecast is what is known of a run before it starts.
+type Forecast struct {
+	// FluidBound is 0 without work.
+	FluidBound time.Duration
+	// RealTime is about the least that the run takes on the wall clock, and 0 on the virtual one.
+	RealTime time.Duration
+	Warnings []string
+}
+
+// Forecast looks ahead without running anything.
+func (r *Run) Forecast() Forecast {
+	world := r.world
+	forecast := Forecast{FluidBound: world.FluidBound, Warnings: slices.Concat(r.standingWarnings(), r.horizonWarnings(world.Expected))}
+	if config := r.Scenario.Engine; config.Clock == engine.Wall {
+		forecast.RealTime = units.Seconds(world.Expected.Seconds() / config.Speed)
+	}
+	return forecast
+}

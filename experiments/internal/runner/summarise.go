@@ -1,0 +1,122 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"idlewild/actors/engine"
+	"idlewild/experiments/internal/results"
+	"idlewild/experiments/internal/scenario"
+	"idlewild/experiments/kind"
+)
+
+func blank(s *scenario.Scenario) *results.Summary {
+	return &results.Summary{
+		Version: results.Version, Scenario: s.Name, Kind: s.Kind.Name, Seed: s.Seed, Peers: s.Peers,
+		Metrics: map[string]float64{}, Histograms: map[string]results.Percentiles{},
+		Checks: map[string]bool{}, Warnings: []string{},
+		Host: results.Host{Build: Build(), Clock: string(s.Engine.Clock), PeakRSSBytes: peakRSS(), Warnings: []string{}},
+	}
+}
+
+// cutShort is the summary of a run that measured nothing.
+func cutShort(s *scenario.Scenario, cause error) *results.Summary {
+	summary := blank(s)
+	if errors.Is(cause, context.Canceled) {
+		summary.Status = results.Interrupted
+	} else {
+		fail(summary, cause)
+	}
+	return summary
+}
+
+func fail(summary *results.Summary, cause error) {
+	summary.Status = results.Failed
+	summary.Failure, summary.Host.Stack, _ = strings.Cut(cause.Error(), "\n")
+}
+
+func (r *Run) summarise(result *engine.Result) *results.Summary {
+	summary := blank(r.Scenario)
+	summary.EmulatedS = result.End.Seconds()
+	summary.Digest = fmt.Sprintf("%016x", result.Digest)
+	for _, histogram := range result.Histograms {
+		summary.Histograms[histogram.Name] = percentiles(histogram)
+	}
+	r.describeHost(&summary.Host, result)
+
+	outcome, judgeErr := r.judge(result)
+	maps.Copy(summary.Checks, outcome.Checks)
+	summary.Warnings = append(summary.Warnings, slices.Concat(r.standingWarnings(), r.resultWarnings(result), outcome.Warnings)...)
+	for _, name := range slices.Sorted(maps.Keys(outcome.Metrics)) {
+		if value := outcome.Metrics[name]; math.IsNaN(value) || math.IsInf(value, 0) {
+			summary.Warnings = append(summary.Warnings, fmt.Sprintf("the metric %s is %v, and is left out", name, value))
+		} else {
+			summary.Metrics[name] = value
+		}
+	}
+	r.conclude(summary, result, judgeErr)
+	return summary
+}
+
+// judge survives a panic of the kind, which must not hide that of a peer or cost the measurements.
+func (r *Run) judge(result *engine.Result) (*kind.Outcome, error) {
+	outcome := &kind.Outcome{
+		Finished: result.Ending == engine.Finished, End: result.End,
+		Metrics: map[string]float64{"mean_live_peers": result.MeanLivePeers}, Checks: map[string]bool{},
+	}
+	for name, count := range result.Counters {
+		outcome.Metrics[name] = float64(count)
+	}
+	if r.trial.Judge == nil {
+		return outcome, nil
+	}
+	_, err := supervise(context.Background(), 0, func() (struct{}, error) {
+		r.trial.Judge(outcome)
+		return struct{}{}, nil
+	})
+	return outcome, err
+}
+
+func (r *Run) conclude(summary *results.Summary, result *engine.Result, judgeErr error) {
+	broken := slices.DeleteFunc(slices.Sorted(maps.Keys(summary.Checks)), func(name string) bool { return summary.Checks[name] })
+	switch {
+	case result.Ending == engine.Failed:
+		fail(summary, result.Failure)
+	case result.Ending == engine.Interrupted:
+		summary.Status = results.Interrupted
+	case judgeErr != nil:
+		fail(summary, judgeErr)
+	case len(broken) > 0:
+		fail(summary, fmt.Errorf("these checks do not hold: %s", strings.Join(broken, ", ")))
+	case r.unfinished(result.Ending):
+		summary.Status = results.Unfinished
+	default:
+		summary.Status = results.Completed
+	}
+}
+
+func (r *Run) unfinished(ending engine.Ending) bool {
+	return ending == engine.Stalled || r.trial.Finite && (ending == engine.TimeUp || ending == engine.Quiet)
+}
+
+func percentiles(h engine.Histogram) results.Percentiles {
+	if h.Values.TotalCount() == 0 {
+		return results.Percentiles{}
+	}
+	// A bucket's upper edge can lie beyond the exact maximum.
+	at := func(percent float64) float64 {
+		return milliseconds(max(h.Min, min(h.Max, time.Duration(h.Values.ValueAtQuantile(percent)))))
+	}
+	return results.Percentiles{
+		Count: h.Values.TotalCount(), Min: milliseconds(h.Min), Mean: milliseconds(h.Mean), Max: milliseconds(h.Max),
+		P50: at(50), P90: at(90), P99: at(99), P999: at(99.9),
+	}
+}
+
+func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }

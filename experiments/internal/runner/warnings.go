@@ -1,0 +1,70 @@
+package runner
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"idlewild/actors/engine"
+	"idlewild/workloads/churn"
+	"idlewild/workloads/units"
+)
+
+// standingWarnings are true of the settings, however the run goes.
+func (r *Run) standingWarnings() []string {
+	warnings := slices.Concat(r.world.Network.Warnings(), r.trial.Warnings)
+	if world := r.world; world.Duration > 0 && world.FluidBound >= world.Duration {
+		warnings = append(warnings, fmt.Sprintf("the work needs at least %s, but duration is %s; raise or remove it",
+			units.Approx(world.FluidBound), units.Approx(world.Duration)))
+	}
+	return warnings
+}
+
+// horizonWarnings are true of a run that ends at end.
+func (r *Run) horizonWarnings(end time.Duration) []string {
+	var warnings []string
+	absent := r.world.Peers
+	for _, event := range r.world.Timeline.Events {
+		if event.Change == churn.Join && event.Incarnation == 1 && (event.At < end || event.At == 0) {
+			absent--
+		}
+	}
+	if absent > 0 {
+		warnings = append(warnings, fmt.Sprintf(
+			"%d of %d peers never get to join in a run of %s; let them join faster, or make the run longer",
+			absent, r.world.Peers, units.Approx(end)))
+	}
+	if warmup := r.world.Warmup; warmup > 0 && warmup >= end {
+		warnings = append(warnings, fmt.Sprintf("a warmup of %s leaves nothing of a run of %s to measure; shorten it",
+			units.Approx(warmup), units.Approx(end)))
+	}
+	return warnings
+}
+
+func (r *Run) resultWarnings(result *engine.Result) []string {
+	var warnings []string
+	if result.Ending != engine.Interrupted && result.Ending != engine.Failed {
+		warnings = r.horizonWarnings(result.End)
+	}
+	if r.unfinished(result.Ending) {
+		warnings = append(warnings, fmt.Sprintf("the run is unfinished at %s: %s", units.Approx(result.End), whyUnfinished(result.Ending)))
+	}
+	for _, histogram := range result.Histograms {
+		if histogram.OutOfRange > 0 {
+			warnings = append(warnings, fmt.Sprintf("%d values are out of the range of the histogram %s, and are left out of it",
+				histogram.OutOfRange, histogram.Name))
+		}
+	}
+	return warnings
+}
+
+func whyUnfinished(ending engine.Ending) string {
+	switch ending {
+	case engine.Quiet:
+		return "it went quiet, with work left but no message or timer pending"
+	case engine.Stalled:
+		return "it stalled, with peers active but the work no longer advancing"
+	default:
+		return "its duration was up before the work was done; raise or remove duration"
+	}
+}

@@ -1,0 +1,37 @@
+package scenario
+
+import (
+	"slices"
+	"strings"
+
+	"idlewild/experiments/internal/document"
+)
+
+// Assignment gives a dotted key a value.
+type Assignment struct {
+	Key   string
+	Value document.Node
+}
+
+// ParseAssignment reads KEY=VALUE. Errors about it, now and later, name flag as their place.
+func ParseAssignment(flag, text string) (Assignment, error) {
+	return parseFlag(flag, text, "write KEY=VALUE, such as peers=500", "", "")
+}
+
+// ParseVariation reads KEY=A,B into a list. A value may hold commas within brackets or quotes.
+func ParseVariation(flag, text string) (Assignment, error) {
+	return parseFlag(flag, text, "write KEY=A,B, such as peers=500,1000", "[", "]")
+}
+
+func parseFlag(flag, text, remedy, before, after string) (Assignment, error) {
+	origin := document.Origin{Source: flag}
+	key, value, ok := strings.Cut(text, "=")
+	key = strings.TrimSpace(key)
+	if !ok || slices.Contains(strings.Split(key, "."), "") {
+		return Assignment{}, origin.Errorf("", remedy, "needs a dotted key, an equals sign and a value")
+	}
+	node, err := document.Parse(before+value+after, origin)
+	return Assignment{Key: key, Value: node}, err
+}
+
+func (a Assignment) String() string { return a.Key + "=" + a.Value.String() }

@@ -1,0 +1,150 @@
+package scenario
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"idlewild/experiments/internal/binding"
+	"idlewild/experiments/internal/document"
+)
+
+// CaseKey stands for the name of a case among a cell's values.
+const CaseKey = "case"
+
+// axis is one thing that a sweep changes.
+type axis struct {
+	key     string
+	origin  document.Origin
+	choices []choice
+}
+
+type choice struct {
+	value  document.Node
+	layers []binding.Layer
+}
+
+// axes returns the cases, then the varied keys, which is also the order of their layers.
+func (s *Source) axes(own sweepSection, vary []Assignment) ([]axis, error) {
+	var (
+		axes     []axis
+		yieldsTo binding.Rank
+	)
+	if len(vary) == 0 {
+		yieldsTo = setRank
+		if own.Vary.Shape != document.Mapping && own.Vary.Shape != document.Null {
+			return nil, own.Vary.Origin.Errorf("sweep.vary", "write {peers: [500, 1000]}", "expected a mapping, found %s", own.Vary.Shape)
+		}
+		vary = variations("", own.Vary)
+		if own.Cases.Shape != document.Null {
+			cases, err := caseAxis(own.Cases)
+			if err != nil {
+				return nil, err
+			}
+			axes = append(axes, cases)
+		}
+	}
+	for _, variation := range vary {
+		varied, err := varyAxis(variation, yieldsTo)
+		if err != nil {
+			return nil, err
+		}
+		if slices.ContainsFunc(axes, func(other axis) bool { return other.key == varied.key }) {
+			return nil, varied.origin.Errorf(varied.key, "list all its values in one place", "is varied twice")
+		}
+		axes = append(axes, varied)
+	}
+	return axes, nil
+}
+
+// variations accepts nested keys as well as dotted ones.
+func variations(prefix string, mapping document.Node) []Assignment {
+	var found []Assignment
+	for _, entry := range mapping.Entries {
+		if len(entry.Value.Entries) > 0 {
+			found = append(found, variations(prefix+entry.Key+".", entry.Value)...)
+		} else {
+			found = append(found, Assignment{Key: prefix + entry.Key, Value: entry.Value})
+		}
+	}
+	return found
+}
+
+func varyAxis(variation Assignment, yieldsTo binding.Rank) (axis, error) {
+	varied := axis{key: variation.Key, origin: variation.Value.Origin}
+	if len(variation.Value.Items) == 0 {
+		return varied, varied.origin.Errorf(varied.key, "give a list of them, such as [500, 1000]", "has no values to vary")
+	}
+	if err := sweepable(variation); err != nil {
+		return varied, err
+	}
+	seen := map[string]bool{}
+	for _, value := range variation.Value.Items {
+		if seen[value.String()] {
+			return varied, value.Origin.Errorf(varied.key, "list each value once", "%s is listed twice", value)
+		}
+		seen[value.String()] = true
+		layer := Assignment{Key: varied.key, Value: value}.layer(varyRank, yieldsTo)
+		varied.choices = append(varied.choices, choice{value: value, layers: []binding.Layer{layer}})
+	}
+	return varied, nil
+}
+
+func caseAxis(cases document.Node) (axis, error) {
+	const remedy = "write each case as NAME: {KEY: VALUE, ...}"
+	named := axis{key: CaseKey, origin: cases.Origin}
+	if len(cases.Entries) == 0 {
+		return named, cases.Origin.Errorf("sweep.cases", remedy, "names no case")
+	}
+	for _, c := range cases.Entries {
+		if c.Value.Shape != document.Mapping && c.Value.Shape != document.Null {
+			return named, c.Value.Origin.Errorf("sweep.cases."+c.Key, remedy, "expected a mapping, found %s", c.Value.Shape)
+		}
+		one := choice{value: document.Scalar(c.Key)}
+		for _, entry := range c.Value.Entries {
+			if err := sweepable(Assignment(entry)); err != nil {
+				return named, err
+			}
+			one.layers = append(one.layers, Assignment(entry).layer(caseRank, setRank))
+		}
+		named.choices = append(named.choices, one)
+	}
+	return named, nil
+}
+
+func sweepable(a Assignment) error {
+	switch root, _, _ := strings.Cut(a.Key, "."); root {
+	case "seed":
+		return a.Value.Origin.Errorf(a.Key, "use --seeds or sweep.seeds", "cannot differ between cells, which are paired by seed")
+	case "sweep":
+		return a.Value.Origin.Errorf(a.Key, "remove it", "cannot differ between cells")
+	}
+	return nil
+}
+
+// pin cuts an axis down to what --set has left of it. It returns false if that is nothing.
+func (s *Source) pin(a axis) (pinned axis, kept bool, warnings []string, err error) {
+	var keys []string
+	for _, one := range a.choices {
+		scenario, err := s.decode(one.layers)
+		if err != nil {
+			return a, false, nil, err
+		}
+		keys = append(keys, scenario.decoder.Yielded...)
+	}
+	if a.key != CaseKey && slices.Contains(keys, a.key) {
+		a.choices = nil
+		for _, layer := range s.layers {
+			if value, ok := layer.Node.Find(a.key); ok && layer.Rank == setRank {
+				a.choices = []choice{{value: value}}
+			}
+		}
+		return a, a.choices != nil, nil, nil
+	}
+	slices.Sort(keys)
+	for _, key := range slices.Compact(keys) {
+		warnings = append(warnings, fmt.Sprintf(
+			"the command line overrides what the sweep gives for %s, so cells may differ less than their names say", key))
+	}
+	return a, true, warnings, nil
+}

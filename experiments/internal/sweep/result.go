@@ -1,0 +1,124 @@
+// Package sweep runs every cell of a grid under the same seeds, and compares each with its baseline.
+package sweep
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+
+	"idlewild/experiments/internal/document"
+	"idlewild/experiments/internal/results"
+	"idlewild/experiments/internal/scenario"
+	"idlewild/workloads/random"
+)
+
+// Result is sweep.json. It follows from the grid and the summaries of its runs alone.
+type Result struct {
+	Version  int    `json:"version"`
+	Scenario string `json:"scenario"`
+	// Status is the worst of any run's.
+	Status results.Status `json:"status"`
+	// Keys orders the keys of each cell's Values.
+	Keys     []string      `json:"keys"`
+	Seeds    []random.Seed `json:"seeds"`
+	Warnings []string      `json:"warnings"`
+	Cells    []Cell        `json:"cells"`
+}
+
+// Cell is the runs of one combination of settings.
+type Cell struct {
+	Values map[string]document.Node `json:"values"`
+	// Baseline is the index of the cell that this one is compared with, which may be itself.
+	Baseline int `json:"baseline"`
+	// Folder holds a folder for each run, and is relative to the sweep's.
+	Folder string `json:"folder"`
+	// Runs are ordered by seed, and lack those that never began.
+	Runs      []*results.Summary `json:"runs"`
+	Completed int                `json:"completed"`
+	// Metrics cover completed runs only.
+	Metrics        map[string]Estimate `json:"metrics"`
+	VersusBaseline map[string]Change   `json:"versus_baseline,omitempty"`
+	Verdict        *Verdict            `json:"verdict,omitempty"`
+}
+
+// tally takes summaries by cell and seed, with nil for a run that never began.
+func tally(grid *scenario.Grid, summaries [][]*results.Summary) *Result {
+	result := &Result{
+		Version: results.Version, Scenario: grid.Name, Status: worst(slices.Concat(summaries...)),
+		Keys: []string{}, Seeds: grid.Seeds, Warnings: append([]string{}, grid.Warnings...),
+	}
+	for _, value := range grid.Cells[0].Values {
+		result.Keys = append(result.Keys, value.Key)
+	}
+	samples := make([]sample, len(summaries))
+	for i, runs := range summaries {
+		samples[i] = sampleOf(runs)
+	}
+	for i, planned := range grid.Cells {
+		cell := Cell{
+			Values: planned.ValuesByKey(), Baseline: planned.Baseline, Folder: cellFolder(grid, i),
+			Runs:      slices.DeleteFunc(slices.Clone(summaries[i]), func(s *results.Summary) bool { return s == nil }),
+			Completed: samples[i].completed(), Metrics: samples[i].estimates(),
+		}
+		if planned.Baseline != i {
+			cell.VersusBaseline = samples[i].changes(samples[planned.Baseline])
+			if headline := planned.Kind.Headline; len(headline) > 0 {
+				cell.Verdict = samples[i].verdict(samples[planned.Baseline], headline[0])
+			}
+		}
+		result.Cells = append(result.Cells, cell)
+	}
+	return result
+}
+
+func worst(summaries []*results.Summary) results.Status {
+	order := []results.Status{results.Completed, results.Unfinished, results.Failed, results.Interrupted}
+	rank := 0
+	for _, summary := range summaries {
+		if summary == nil {
+			return results.Interrupted
+		}
+		rank = max(rank, slices.Index(order, summary.Status))
+	}
+	return order[rank]
+}
+
+// rows returns results.csv, which has a row for each run.
+func (r *Result) rows() [][]string {
+	seen := map[string]float64{}
+	for _, cell := range r.Cells {
+		for _, run := range cell.Runs {
+			maps.Copy(seen, run.Figures())
+		}
+	}
+	names := slices.Sorted(maps.Keys(seen))
+	rows := [][]string{slices.Concat(r.Keys, []string{"seed", "status", "digest", "emulated_s"}, names,
+		[]string{"host.wall_s", "host.messages_per_s", "host.kept_up"})}
+	for _, cell := range r.Cells {
+		var values []string
+		for _, key := range r.Keys {
+			values = append(values, cell.Values[key].String())
+		}
+		for _, run := range cell.Runs {
+			rows = append(rows, slices.Concat(values, runColumns(run, names)))
+		}
+	}
+	return rows
+}
+
+func runColumns(run *results.Summary, names []string) []string {
+	row := []string{strconv.FormatUint(uint64(run.Seed), 10), string(run.Status), run.Digest, results.Number(run.EmulatedS)}
+	figures := run.Figures()
+	for _, name := range names {
+		text := ""
+		if value, ok := figures[name]; ok {
+			text = results.Number(value)
+		}
+		row = append(row, text)
+	}
+	keptUp := ""
+	if run.Host.KeptUp != nil {
+		keptUp = strconv.FormatBool(*run.Host.KeptUp)
+	}
+	return append(row, results.Number(run.Host.WallS), results.Number(run.Host.MessagesPerS), keptUp)
+}
