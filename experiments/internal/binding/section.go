@@ -55,7 +55,11 @@ func embedded(v reflect.Value, i int) (reflect.Value, bool) {
 	return inner, inner.Kind() == reflect.Struct && inner.CanAddr()
 }
 
+// tagList returns nil if there is no such tag.
 func tagList(tag reflect.StructTag, name string) []string {
+	if tag.Get(name) == "" {
+		return nil
+	}
 	return strings.FieldsFunc(tag.Get(name), func(r rune) bool { return r == ',' || r == ' ' })
 }
 
