@@ -108,6 +108,8 @@ func (r *briteReader) line() error {
 		return r.begin(&r.edges, fields)
 	case r.current == nil:
 		return r.preambleLine(word == "topology" && strings.Contains(text, "("), fields)
+	case r.current == &r.nodes && !r.Ended():
+		return r.cutShort()
 	case r.current.rows == r.current.declared:
 		return r.Errorf("remove what does not belong, or correct the counts",
 			"the file goes on after the %d %s that line %d announces", r.current.declared, r.current.name, r.current.line)

@@ -70,7 +70,7 @@ func (r *briteReader) edge(fields []string) error {
 	}
 	if seconds < 0 || seconds > MaxEdgeDelay.Seconds() {
 		return r.Errorf("write the delay in ms, or -1 to derive it from a length in km",
-			"the delay %s is not from 0s to %s", units.Approx(seconds*1000)+"ms", units.Format(MaxEdgeDelay))
+			"the delay %sms is not from 0s to %s", units.Approx(seconds*1000), units.Format(MaxEdgeDelay))
 	}
 	if seconds == 0 {
 		r.instant++

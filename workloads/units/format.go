@@ -89,7 +89,7 @@ func significant(x float64, digits int) float64 {
 }
 
 func decimal(x float64) string {
-	if size := math.Abs(x); size < 1e-6 || size >= 1e15 {
+	if size := math.Abs(x); size < 1e-6 || size >= 1e21 {
 		return strconv.FormatFloat(x, 'g', -1, 64)
 	}
 	return strconv.FormatFloat(x, 'f', -1, 64)
