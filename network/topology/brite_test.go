@@ -44,7 +44,7 @@ func TestJavaFileHoweverItIsSaved(t *testing.T) {
 		"Windows":           "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n"),
 		"no last line end":  strings.TrimSpace(text),
 		"no directions":     strings.TrimSpace(undirected),
-		"no totals":         text[strings.Index(text, "Model"):],
+		"no totals":         strings.SplitN(text, "\n", 2)[1],
 		"titles":            "Topology of a campus\nNodes and edges\n\n" + text,
 		"comments":          strings.ReplaceAll(text, "\n", " # note\n"),
 		"lower case":        strings.ToLower(text),

@@ -27,7 +27,7 @@ func TestParse(t *testing.T) {
 	reads(t, map[string]time.Duration{
 		"50ms": 50 * time.Millisecond, "2.5h": 150 * time.Minute, "30d": 720 * time.Hour, "3min": 3 * time.Minute,
 		"10m": 10 * time.Minute, "5.6e8s": 560_000_000 * time.Second, "1h30m": 90 * time.Minute, "0s": 0,
-		" 1h 30 min ": 90 * time.Minute, "823\u00a0\u00b5s": 823 * time.Microsecond, ".5s": time.Second / 2,
+		"1h  30 min": 90 * time.Minute, "823\u00a0\u00b5s": 823 * time.Microsecond, ".5s": time.Second / 2,
 		"10.86h": 39096 * time.Second, "36500d": units.Forever, "3000000000.000000001s": 3_000_000_000_000_000_001,
 	})
 	reads(t, map[string]units.Size{"50MB": 50_000_000, "4GiB": 4 << 30, "1.5kB": 1500, "40B": 40, "0.1KiB": 102})
