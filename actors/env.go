@@ -45,8 +45,9 @@ func (e *Env) After(delay time.Duration, f func()) Timer {
 	return Timer(e.node().After(delay, callback(f)))
 }
 
-// Cancel stops a timer, or abandons a request without calling back. It does nothing if that is over.
-func (e *Env) Cancel(t Timer) { e.node().Cancel(timer.ID(t)) }
+// Cancel stops a timer, or abandons a request without calling back. It reports whether that was
+// still pending.
+func (e *Env) Cancel(t Timer) bool { return e.node().Cancel(timer.ID(t)) != nil }
 
 // Finish ends the run: its work is done.
 func (e *Env) Finish() { e.node().Finish() }

@@ -22,8 +22,12 @@ func Call[Q, R any](env *Env, to Addr, request Q, timeout time.Duration, done fu
 
 // Retry is [Call] with up to the given number of tries. The request may be handled more than once.
 func Retry[Q, R any](env *Env, to Addr, request Q, timeout time.Duration, tries int, done func(reply R, ok bool)) {
+	if tries <= 1 {
+		Call(env, to, request, timeout, done)
+		return
+	}
 	Call(env, to, request, timeout, func(reply R, ok bool) {
-		if !ok && tries > 1 {
+		if !ok {
 			Retry(env, to, request, timeout, tries-1, done)
 			return
 		}

@@ -103,3 +103,16 @@ func (n *Network) delay(from, to uint32, stream *random.Stream) time.Duration {
 	a, b := n.places[from], n.places[to]
 	return a.access + n.scaled(n.paths.Delay(a.router, b.router, stream)) + b.access
 }
+
+// Tries is how often to send a request before silence means that its receiver is gone: enough that
+// loss alone explains it less than once in 10,000 times.
+func (n *Network) Tries() int {
+	const doubt, mostTries = 1e-4, 16
+	delivered := 1 - float64(n.config.Loss)
+	failure := 1 - delivered*delivered
+	tries := 1
+	for chance := failure; chance > doubt && tries < mostTries; chance *= failure {
+		tries++
+	}
+	return tries
+}

@@ -1,0 +1,75 @@
+// Package overlay is what the structured overlays have in common, so that a protocol that needs to
+// find a key's owner runs on any of them. The overlays themselves are in the packages below.
+package overlay
+
+import (
+	"time"
+
+	"idlewild/actors"
+	"idlewild/workloads/units"
+)
+
+// ID is a key, or a peer's place among the keys.
+type ID uint64
+
+// Contact is a peer as an overlay knows it. The zero Contact is nobody.
+type Contact struct {
+	ID   ID
+	Addr actors.Addr
+}
+
+// Known reports whether c is somebody.
+func (c Contact) Known() bool { return c.Addr != 0 }
+
+// Route is the answer to a lookup.
+type Route struct {
+	Owner Contact
+	// Hops counts the peers that the lookup reached, and Timeouts those that it tried in vain.
+	Hops, Timeouts int
+}
+
+// Router is one peer's part in an overlay.
+type Router interface {
+	Self() Contact
+	// Join enters the overlay and then calls joined, at once for a founder.
+	Join(joined func())
+	// Leave says goodbye to the neighbours.
+	Leave()
+	// Lookup finds the owner of key. It calls done once, and never before it has returned.
+	Lookup(key ID, done func(route Route, ok bool))
+	// Owns reports whether this peer takes itself for the owner of key.
+	Owns(key ID) bool
+	// Heirs returns up to n peers that would own key, one after another, if this one went.
+	Heirs(key ID, n int) []Contact
+	// Toward returns the neighbour to pass a key on to that this peer does not own, if there is one.
+	Toward(key ID) Contact
+	// Neighbours returns a few peers whose ids are near this one's. The caller must not change it.
+	Neighbours() []Contact
+	// Watch calls changed whenever the answers of Owns or Heirs may have changed.
+	Watch(changed func())
+}
+
+// Overlay is an overlay as set up for one run.
+type Overlay interface {
+	Protocol() actors.Protocol
+	// NewRouter attaches a router to a peer that has just started.
+	NewRouter(env *actors.Env) Router
+}
+
+// Timing holds the times that an overlay and its users share.
+type Timing struct {
+	// Timeout is the wait for one reply, and Tries how often to ask before giving a peer up.
+	Timeout time.Duration
+	Tries   int
+	// Upkeep is the mean time between two rounds of repair.
+	Upkeep time.Duration
+}
+
+// Silence returns how long it takes to give up the given number of peers, one after another.
+func (t Timing) Silence(peers int) time.Duration {
+	return units.Seconds(t.Timeout.Seconds() * float64(t.Tries*peers))
+}
+
+// LookupLatency is the duration of each successful call of Router.Lookup. Lookups that an overlay
+// makes for itself are left out.
+var LookupLatency = actors.NewHistogram("lookup_latency")

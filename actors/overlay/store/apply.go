@@ -1,0 +1,55 @@
+package store
+
+import (
+	"idlewild/actors"
+	"idlewild/actors/overlay"
+)
+
+// attempts is how many owners an operation tries.
+const attempts = 4
+
+// Apply carries out op at the owner of key. If ok is false, it may or may not have been applied.
+func (s *Store[V, Op, R]) Apply(key overlay.ID, op Op, done func(result R, ok bool)) {
+	s.attempt(apply[Op]{Key: key, Op: op}, 1, done)
+}
+
+func (s *Store[V, Op, R]) attempt(request apply[Op], number int, done func(R, bool)) {
+	finish := func(reply outcome[R], _ bool) {
+		if reply.Applied || number == attempts {
+			done(reply.Result, reply.Applied)
+			return
+		}
+		s.env.After(actors.Around(s.env, s.schema.Timeout), func() { s.attempt(request, number+1, done) })
+	}
+	s.router.Lookup(request.Key, func(route overlay.Route, ok bool) {
+		if !ok {
+			finish(outcome[R]{}, false)
+			return
+		}
+		actors.Call(s.env, route.Owner.Addr, request, s.schema.Timeout, finish)
+	})
+}
+
+func (s *Store[V, Op, R]) onApply(caller actors.Caller[outcome[R]], request apply[Op]) {
+	if !s.router.Owns(request.Key) {
+		caller.Reply(s.env, outcome[R]{})
+		return
+	}
+	i, found := s.search(request.Key)
+	var it *item[V]
+	if found {
+		it = s.items[i]
+	} else {
+		it = &item[V]{record: record[V]{Key: request.Key}}
+	}
+	result, changed := s.schema.Apply(&it.Value, found, request.Op)
+	caller.Reply(s.env, outcome[R]{Applied: true, Result: result})
+	if !changed {
+		return
+	}
+	if !found {
+		s.insert(i, it)
+	}
+	it.Version = version{Changes: it.Version.Changes + 1, Writer: s.env.Self()}
+	s.settle(s.items[i:i+1], true)
+}

@@ -1,0 +1,47 @@
+package store
+
+import (
+	"cmp"
+
+	"idlewild/actors"
+	"idlewild/actors/overlay"
+)
+
+// record is a value as it travels between its holders.
+type record[V any] struct {
+	Key     overlay.ID
+	Version version
+	Value   V
+}
+
+// version orders the copies of a value. Writer decides between two owners' equally long histories.
+type version struct {
+	Changes uint64
+	Writer  actors.Addr
+}
+
+func (v version) compare(other version) int {
+	return cmp.Or(cmp.Compare(v.Changes, other.Changes), cmp.Compare(v.Writer, other.Writer))
+}
+
+type apply[Op any] struct {
+	Key overlay.ID
+	Op  Op
+}
+
+type outcome[R any] struct {
+	// Applied is false if the receiver does not own the key.
+	Applied bool
+	Result  R
+}
+
+type copies[V any] struct {
+	Records []record[V]
+	// Handover says that the receiver answers for them from now on.
+	Handover bool
+}
+
+// offer brings a copy that its holder has not heard of for long to the key's owner.
+type offer[V any] struct{ Record record[V] }
+
+type verdict struct{ Keep bool }

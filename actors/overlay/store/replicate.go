@@ -1,0 +1,151 @@
+package store
+
+import (
+	"slices"
+
+	"idlewild/actors"
+	"idlewild/actors/overlay"
+)
+
+// silentRounds is how many repairs a copy may miss before its holder asks whether it is still needed.
+const silentRounds = 3
+
+// shipment gathers records into one message for each receiver.
+type shipment[V any] []parcel[V]
+
+type parcel[V any] struct {
+	to actors.Addr
+	copies[V]
+}
+
+func (sh *shipment[V]) add(to actors.Addr, r record[V], handover bool) {
+	i := slices.IndexFunc(*sh, func(p parcel[V]) bool { return p.to == to && p.Handover == handover })
+	if i < 0 {
+		i, *sh = len(*sh), append(*sh, parcel[V]{to: to, copies: copies[V]{Handover: handover}})
+	}
+	(*sh)[i].Records = append((*sh)[i].Records, r)
+}
+
+func (sh shipment[V]) send(env *actors.Env) {
+	for _, p := range sh {
+		actors.Send(env, p.to, p.copies)
+	}
+}
+
+// settle copies the items that this peer owns to their heirs, and passes on those that it no longer
+// owns. Heirs that were sent an item before get it again only if resend is set.
+func (s *Store[V, Op, R]) settle(items []*item[V], resend bool) {
+	var out shipment[V]
+	for _, it := range items {
+		if s.router.Owns(it.Key) {
+			s.replicate(it, resend, &out)
+		} else if next := s.router.Toward(it.Key); it.owned && next.Known() {
+			it.owned, it.holders, it.confirmedAt = false, nil, s.env.Now()
+			out.add(next.Addr, it.record, true)
+		}
+	}
+	out.send(s.env)
+}
+
+func (s *Store[V, Op, R]) replicate(it *item[V], resend bool, out *shipment[V]) {
+	heirs := s.router.Heirs(it.Key, s.schema.Replicas-1)
+	for _, heir := range heirs {
+		if resend || !slices.Contains(it.holders, heir.Addr) {
+			out.add(heir.Addr, it.record, false)
+		}
+	}
+	it.owned, it.holders = true, it.holders[:0]
+	for _, heir := range heirs {
+		it.holders = append(it.holders, heir.Addr)
+	}
+}
+
+// absorb merges a copy into the peer's own. The order is positive if the copy was newer, and
+// negative if it was older.
+func (s *Store[V, Op, R]) absorb(r record[V]) (it *item[V], order int) {
+	i, found := s.search(r.Key)
+	if !found {
+		s.insert(i, &item[V]{record: r, confirmedAt: s.env.Now()})
+		return s.items[i], 1
+	}
+	it = s.items[i]
+	it.confirmedAt = s.env.Now()
+	if order = r.Version.compare(it.Version); order > 0 {
+		it.record, r = r, it.record
+	}
+	if s.schema.Merge != nil {
+		it.Value = s.schema.Merge(it.Value, r.Value)
+	}
+	return it, order
+}
+
+func (s *Store[V, Op, R]) onCopies(from actors.Addr, m copies[V]) {
+	var news []*item[V]
+	var corrections shipment[V]
+	for _, r := range m.Records {
+		it, order := s.absorb(r)
+		if order > 0 || m.Handover && !it.owned {
+			it.owned = it.owned || m.Handover
+			news = append(news, it)
+		}
+		if order < 0 {
+			corrections.add(from, it.record, false)
+		}
+	}
+	s.settle(news, true)
+	corrections.send(s.env)
+}
+
+// repair makes good what loss and crashes have undone.
+func (s *Store[V, Op, R]) repair() {
+	if s.repairing = len(s.items) > 0; !s.repairing {
+		return
+	}
+	s.env.After(s.schema.Upkeep, s.repair)
+	s.settle(s.items, true)
+	for _, it := range s.items {
+		if !it.owned && s.env.Now()-it.confirmedAt > silentRounds*s.schema.Upkeep {
+			s.offerToOwner(it)
+		}
+	}
+}
+
+// offerToOwner drops a copy only once the owner has taken it and has other heirs.
+func (s *Store[V, Op, R]) offerToOwner(it *item[V]) {
+	it.confirmedAt = s.env.Now()
+	s.router.Lookup(it.Key, func(route overlay.Route, ok bool) {
+		if !ok || route.Owner == s.router.Self() {
+			return
+		}
+		offered := it.Version
+		actors.Call(s.env, route.Owner.Addr, offer[V]{it.record}, s.schema.Timeout, func(reply verdict, ok bool) {
+			if i, held := s.search(it.Key); ok && !reply.Keep && held && !it.owned && it.Version == offered {
+				s.items = slices.Delete(s.items, i, i+1)
+			}
+		})
+	})
+}
+
+func (s *Store[V, Op, R]) onOffer(caller actors.Caller[verdict], request offer[V]) {
+	if !s.router.Owns(request.Record.Key) {
+		caller.Reply(s.env, verdict{Keep: true})
+		return
+	}
+	it, order := s.absorb(request.Record)
+	s.settle([]*item[V]{it}, order > 0)
+	caller.Reply(s.env, verdict{Keep: slices.Contains(it.holders, caller.Addr)})
+}
+
+// Leave gives the peer's own items to one more heir than they have. Call it before the router's Leave.
+func (s *Store[V, Op, R]) Leave() {
+	var out shipment[V]
+	for _, it := range s.items {
+		if !it.owned {
+			continue
+		}
+		for _, heir := range s.router.Heirs(it.Key, s.schema.Replicas) {
+			out.add(heir.Addr, it.record, false)
+		}
+	}
+	out.send(s.env)
+}

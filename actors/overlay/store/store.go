@@ -1,0 +1,87 @@
+// Package store keeps values under keys on any overlay. A key's owner applies operations to its
+// value one at a time, and copies it to the peers that would inherit it.
+//
+// A value survives unless all its holders go before they can repair it. Nothing is promised across
+// a partition, or while two peers both take themselves for the owner: an operation may then see an
+// old value, and when the copies meet, the one that was changed most often wins.
+package store
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"idlewild/actors"
+	"idlewild/actors/overlay"
+)
+
+// Schema describes a store whose values have type V and are changed by operations of type Op,
+// with results of type R. All three are sent in messages.
+type Schema[V, Op, R any] struct {
+	overlay.Timing
+	// Replicas is how many peers hold each value, its owner included.
+	Replicas int
+	// Apply carries out op on a value, which is zero if found is false, and says whether to keep
+	// what it made of it. An operation whose reply was lost may be applied again.
+	Apply func(value *V, found bool, op Op) (result R, changed bool)
+	// Merge, if set, adds to the winning copy of a value what it should keep of the losing one.
+	Merge func(winner, loser V) V
+}
+
+// Protocol returns the rules of a store with this schema.
+func (*Schema[V, Op, R]) Protocol() actors.Protocol {
+	return actors.Protocol{
+		actors.OnRequest((*Store[V, Op, R]).onApply),
+		actors.OnMessage((*Store[V, Op, R]).onCopies),
+		actors.OnRequest((*Store[V, Op, R]).onOffer),
+	}
+}
+
+// Store is one peer's part of a store.
+type Store[V, Op, R any] struct {
+	env    *actors.Env
+	router overlay.Router
+	schema *Schema[V, Op, R]
+	// items is ordered by key.
+	items []*item[V]
+	// repairing is set while the repair timer runs, which it does only for a peer that holds items.
+	repairing bool
+}
+
+type item[V any] struct {
+	record[V]
+	// owned says that this peer answers for the item, until it has passed it on.
+	owned bool
+	// holders are the peers that were last sent the item by its owner.
+	holders []actors.Addr
+	// confirmedAt is when the owner last showed that it counts on this copy.
+	confirmedAt time.Duration
+}
+
+// New attaches a store to a peer, before its router joins.
+func New[V, Op, R any](env *actors.Env, router overlay.Router, schema *Schema[V, Op, R]) *Store[V, Op, R] {
+	s := actors.Attach(env, &Store[V, Op, R]{env: env, router: router, schema: schema})
+	router.Watch(func() { s.settle(s.items, false) })
+	return s
+}
+
+// Held yields the keys and values that this peer holds, as their owner or not.
+func (s *Store[V, Op, R]) Held(yield func(overlay.ID, V) bool) {
+	for _, it := range s.items {
+		if !yield(it.Key, it.Value) {
+			return
+		}
+	}
+}
+
+func (s *Store[V, Op, R]) search(key overlay.ID) (int, bool) {
+	return slices.BinarySearchFunc(s.items, key, func(it *item[V], key overlay.ID) int { return cmp.Compare(it.Key, key) })
+}
+
+func (s *Store[V, Op, R]) insert(i int, it *item[V]) {
+	s.items = slices.Insert(s.items, i, it)
+	if !s.repairing {
+		s.repairing = true
+		s.env.After(s.schema.Upkeep, s.repair)
+	}
+}

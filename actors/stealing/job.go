@@ -1,0 +1,90 @@
+// Package stealing shares one divisible job among volunteers, after Li and Guo, "The Optimization
+// Potential of Volunteer Computing for Compute or Data Intensive Applications".
+//
+// Under [Equity] the job is cut into equal tasks, which wait in a pool in the DHT. Under [V1] the
+// owner starts with all of it, and an idle volunteer takes half of what a random peer has left.
+// In both, volunteers send timestamps and results to the owner, which puts the tasks of those who
+// left or fell silent back into the pool, and accepts each unit of work once.
+package stealing
+
+import (
+	"math/bits"
+	"time"
+
+	"idlewild/actors"
+	"idlewild/actors/overlay"
+	"idlewild/actors/overlay/store"
+	"idlewild/workloads/span"
+	"idlewild/workloads/units"
+)
+
+// Strategy says how volunteers come by work.
+type Strategy string
+
+// The paper's strategies for compute-intensive jobs.
+const (
+	Equity Strategy = "equity"
+	V1     Strategy = "v1"
+)
+
+// missedTimestamps is how many timestamps in a row a volunteer may miss before it counts as crashed.
+const missedTimestamps = 3
+
+// Job is what every volunteer knows when it signs up.
+type Job struct {
+	Strategy Strategy
+	// Owner never goes. It computes like any volunteer.
+	Owner actors.Addr
+	Work  units.Work
+	// Tasks is the number of equal tasks under equity, and Buckets that of the keys that hold them.
+	Tasks, Buckets int
+	// Replicas is how many peers hold each bucket.
+	Replicas int
+	// Timestamp is the time between a volunteer's signs of life.
+	Timestamp time.Duration
+	// Checkpoint saves the progress with each timestamp. Without it, a crash loses all of a task.
+	Checkpoint bool
+	// StealCost is how long a steal pauses both parties.
+	StealCost time.Duration
+	// MinSteal is the least work left that is still divided.
+	MinSteal units.Work
+	overlay.Timing
+}
+
+// CrashTimeout is the silence after which a volunteer's task is given to others.
+func (j *Job) CrashTimeout() time.Duration {
+	return units.Seconds(missedTimestamps*j.Timestamp.Seconds() + j.Timeout.Seconds())
+}
+
+// Program returns the peers that carry out the job on the given overlay.
+func (j *Job) Program(net overlay.Overlay) actors.Program {
+	const recoveries = 20
+	schema := &store.Schema[bucket, poolOp, poolResult]{Timing: j.Timing, Replicas: j.Replicas, Apply: j.applyToBucket}
+	return actors.Program{
+		Protocol: actors.Protocol{protocol, net.Protocol(), schema.Protocol()},
+		NewPeer: func(env *actors.Env) actors.Peer {
+			router := net.NewRouter(env)
+			return newVolunteer(env, j, router, store.New(env, router, schema))
+		},
+		Patience: units.Seconds(recoveries * (j.CrashTimeout().Seconds() + j.Upkeep.Seconds() + j.Silence(recoveries).Seconds())),
+	}
+}
+
+func (j *Job) whole() span.Span { return span.Span{To: j.Work} }
+
+// taskStart returns the first unit of the given task. Tasks differ in size by one unit at most.
+func (j *Job) taskStart(task int) units.Work {
+	high, low := bits.Mul64(uint64(task), uint64(j.Work))
+	start, _ := bits.Div64(high, low, uint64(j.Tasks))
+	return units.Work(start)
+}
+
+// taskEnd returns the end of the task that holds unit.
+func (j *Job) taskEnd(unit units.Work) units.Work {
+	high, low := bits.Mul64(uint64(unit), uint64(j.Tasks))
+	task, _ := bits.Div64(high, low, uint64(j.Work))
+	if end := j.taskStart(int(task) + 1); end > unit {
+		return end
+	}
+	return j.taskStart(int(task) + 2)
+}

@@ -1,0 +1,86 @@
+package stealing
+
+import (
+	"idlewild/actors"
+	"idlewild/workloads/span"
+)
+
+// owner keeps the ledger of accepted work, and sees to it that all other work is with a live
+// volunteer or in the pool.
+type owner struct {
+	env    *actors.Env
+	job    *Job
+	pool   *pool
+	ledger span.Set
+	leases map[actors.Addr]*lease
+	// unseen has, for each of the last audits, the work that it found nowhere. The newest is last.
+	unseen []*span.Set
+}
+
+// lease is what a volunteer last said that it holds.
+type lease struct {
+	serial uint32
+	held   span.Span
+	expiry actors.Timer
+}
+
+func startOwner(env *actors.Env, job *Job, pool *pool) {
+	o := actors.Attach(env, &owner{env: env, job: job, pool: pool, leases: map[actors.Addr]*lease{}})
+	for index := 1; index <= job.freshBuckets(); index++ {
+		o.publish(index, []span.Span{job.freshTasks(index)})
+	}
+	env.After(job.Timestamp, o.audit)
+}
+
+// publish does not insist: an audit finds what did not get there.
+func (o *owner) publish(index int, tasks []span.Span) {
+	o.pool.Apply(o.job.bucketKey(index), poolOp{Verb: publish, Tasks: tasks}, func(poolResult, bool) {})
+}
+
+func (o *owner) onResult(caller actors.Caller[receipt], r result) {
+	caller.Reply(o.env, receipt{})
+	o.onTimestamp(caller.Addr, timestamp{Serial: r.Serial, Done: r.Done})
+}
+
+func (o *owner) onTimestamp(from actors.Addr, report timestamp) {
+	o.accept(report.Done)
+	l := o.leases[from]
+	if l == nil {
+		l = new(lease)
+		o.leases[from] = l
+	} else if report.Serial <= l.serial {
+		return
+	}
+	l.serial, l.held = report.Serial, report.Held
+	if len(o.ledger.Missing(l.held)) > 0 {
+		o.env.Progress()
+	}
+	if report.Leaving {
+		o.discard(l, released)
+	}
+	o.env.Cancel(l.expiry)
+	l.expiry = o.env.After(o.job.CrashTimeout(), func() {
+		o.discard(l, abandoned)
+		delete(o.leases, from)
+	})
+}
+
+// accept enters what is new of done. Work may run twice after a false suspicion, but counts once.
+func (o *owner) accept(done span.Span) {
+	for _, fresh := range o.ledger.Missing(done) {
+		o.ledger.Add(fresh)
+		actors.Emit(o.env, Accepted{fresh})
+		o.env.Progress()
+		if o.ledger.Size() == o.job.Work {
+			o.env.Finish()
+		}
+	}
+}
+
+func (o *owner) discard(l *lease, reason *actors.Counter) {
+	if rest := o.ledger.Missing(l.held); len(rest) > 0 {
+		reason.Add(o.env, 1)
+		o.publish(discarded, rest)
+	}
+	l.held = span.Span{}
+}

@@ -1,0 +1,28 @@
+# Table I of Li and Guo at 40,000 volunteers, divided by 40: a fortieth of the volunteers and of the
+# work, and joins 40 times as far apart. A run lasts about six emulated weeks.
+version: 1
+description: Equity against work stealing at the paper's settings, scaled to 1,000 volunteers
+peers: 1000
+joins: {every: 800s}
+network:
+  topology: {model: flat, delay: 13s}   # a lookup then takes about the paper's 4 log2(40,000) seconds
+churn:
+  model: fraction
+  share: 50%
+  crash_share: 50%          # of those who go
+  when: after-join          # as in the paper; with spread, those who go mostly hold work
+experiment:
+  kind: stealing
+  strategy: equity
+  work: 5.6e8s
+  tasks: 35000
+  checkpoint: false
+  timestamp: 8000s
+  steal_cost: 30s
+  min_steal: 4000s
+  upkeep: 20000s
+sweep:
+  cases:
+    equity-1: {experiment.strategy: equity, experiment.tasks: 35000}
+    equity-2: {experiment.strategy: equity, experiment.tasks: 70000}
+    v1: {experiment.strategy: v1}
