@@ -13,6 +13,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -20,12 +21,16 @@ import (
 	"idlewild/experiments/kind"
 )
 
+// signalEcho is the time in which a further signal is taken for a copy of the first. Programs such
+// as timeout signal both a process and its group.
+const signalEcho = 100 * time.Millisecond
+
 // Main carries out the command in os.Args and exits: with 0 on success, 1 if a run failed or is
 // unfinished, 2 on bad usage or input, and 130 if it was interrupted.
 func Main(kinds ...kind.Kind) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// With the handler gone, a second signal ends the process at once.
-	context.AfterFunc(ctx, stop)
+	context.AfterFunc(ctx, func() { time.AfterFunc(signalEcho, stop) })
 	os.Exit(execute(ctx, os.Args, os.Stdout, os.Stderr, kinds))
 }
 

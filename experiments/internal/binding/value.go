@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"os"
 	"path/filepath"
 	"reflect"
 	"regexp"
@@ -96,6 +97,10 @@ func readText(v reflect.Value, text, dir string) (err error) {
 func absolute(name, dir string) (setting.Path, error) {
 	if name == "" {
 		return "", nil
+	}
+	// A shell does not expand the tilde in --set a.file=~/x.
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(name, "~/") {
+		name = filepath.Join(home, name[1:])
 	}
 	if !filepath.IsAbs(name) {
 		name = filepath.Join(dir, name)

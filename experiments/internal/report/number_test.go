@@ -1,0 +1,14 @@
+package report
+
+import "testing"
+
+func TestNumber(t *testing.T) {
+	for x, want := range map[float64]string{
+		0: "0", 7: "7", 0.01234: "0.0123", 1.2345: "1.23", 12.345: "12.3", 123.45: "123.5",
+		1234.6: "1,235", -1234567: "-1,234,567", 100000: "100,000", 2.5e-9: "2.5e-09",
+	} {
+		if got := Number(x); got != want {
+			t.Errorf("Number(%v) = %s, want %s", x, got, want)
+		}
+	}
+}
