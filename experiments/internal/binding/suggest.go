@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -26,7 +27,7 @@ func nearest(word string, known []string) (string, bool) {
 	}
 	distance := func(other string) int { return levenshtein.ComputeDistance(strings.ToLower(word), other) }
 	best := slices.MinFunc(known, func(a, b string) int { return distance(a) - distance(b) })
-	return best, distance(best) <= max(2, len(word)/2)
+	return best, distance(best) <= max(2, utf8.RuneCountInString(word)/2)
 }
 
 func (d *Decoder) suggestKey(s section, key string) string {

@@ -48,8 +48,8 @@ func readValue(f field, node document.Node) error {
 	case *document.Node:
 		*target = node
 		return nil
-	case *setting.Path:
-		if node.Shape == document.Null {
+	case *setting.Path, *string:
+		if node.Shape == document.Null && f.oneOf == nil {
 			return nil
 		}
 	case setting.Custom:

@@ -48,6 +48,9 @@ func TestParseRefuses(t *testing.T) {
 		"open bracket":    {"a: 1\nb: [1, 2\n", "s.yaml:2: "},
 		"tab":             {"a:\n\tb: 1\n", "indented with spaces"},
 		"tag":             {"a: !!binary aGk=", `s.yaml:1: a: YAML's "!!binary"`},
+		"many keys":       {strings.Repeat("a:\n", 6000), "s.yaml:5001: more than 5000 keys"},
+		"long key":        {strings.Repeat("k", 201) + ": 1", "s.yaml:1: a key of more than"},
+		"no-break space":  {"a:\u00a01\nb: 2\n", "replace the no-break spaces"},
 		"binary":          {"a: \x00", "s.yaml: not a text"},
 		"large":           {strings.Repeat("#", MaxBytes+1), "s.yaml: larger than"},
 	} {

@@ -19,6 +19,10 @@ const (
 	maxDepth = 32
 	// maxValues counts an alias as all that it stands for.
 	maxValues = 100_000
+	// The parser needs time by the square of the number of keys, and copies a key for each value
+	// below it.
+	maxKeys      = 5000
+	maxKeyLength = 200
 
 	syntaxRemedy = "write YAML: \"key: value\" with a space after the colon, indented with spaces, " +
 		"and with every bracket and quote closed"
@@ -67,7 +71,7 @@ func (r *reader) syntax(text string) (file *ast.File, err error) {
 	}
 	file, err = parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
 	if fault, ok := errors.AsType[yaml.Error](err); ok {
-		return nil, r.at(fault.GetToken()).Errorf("", syntaxRemedy, "%s", fault.GetMessage())
+		return nil, r.at(fault.GetToken()).Errorf("", remedyFor(text), "%s", strings.ReplaceAll(fault.GetMessage(), "\t", `\t`))
 	}
 	if err != nil {
 		return nil, r.at(nil).Errorf("", syntaxRemedy, "%v", err)
@@ -75,24 +79,36 @@ func (r *reader) syntax(text string) (file *ast.File, err error) {
 	return file, nil
 }
 
+func remedyFor(text string) string {
+	if strings.ContainsRune(text, '\u00a0') {
+		return "replace the no-break spaces, which come with text copied from a page, by plain ones"
+	}
+	return syntaxRemedy
+}
+
 // screen refuses, before the parser sees them, nesting for which it would need memory by the
 // square of the depth, and further documents, some of which it would drop without a word.
 func (r *reader) screen(tokens token.Tokens) error {
-	var brackets, dashes int
-	var begun, ended bool
+	var brackets, dashes, keys int
+	var ended bool
 	for _, t := range tokens {
 		switch t.Type {
 		case token.CommentType:
 			continue
 		case token.DocumentHeaderType, token.DocumentEndType:
-			ended = begun
+			ended = keys > 0
 			continue
 		case token.SequenceStartType, token.MappingStartType:
 			brackets++
 		case token.SequenceEndType, token.MappingEndType:
 			brackets = max(brackets-1, 0)
 		case token.MappingValueType:
-			begun = true
+			if keys++; keys > maxKeys {
+				return r.at(t).Errorf("", "check that this is a scenario", "more than %d keys", maxKeys)
+			}
+			if t.Prev != nil && len(t.Prev.Value) > maxKeyLength {
+				return r.at(t).Errorf("", "shorten it", "a key of more than %d bytes", maxKeyLength)
+			}
 		default:
 		}
 		if t.Type == token.SequenceEntryType && t.Prev != nil && t.Prev.Position.Line == t.Position.Line {

@@ -70,6 +70,7 @@ func TestEachLayerLiesOverTheLast(t *testing.T) {
 	}{
 		{"", nil, "seed", "1"},
 		{"", nil, "peers", "20"},
+		{"description:", nil, "description", ""},
 		{"peers: 30", nil, "peers", "30"},
 		{"peers: 30", []string{"peers=40", "peers=50"}, "peers", "50"},
 		{"", []string{"network.topology.delay=7ms", "network.topology.model=flat"}, "network.topology", "{model: flat, delay: 7ms}"},
