@@ -48,6 +48,11 @@ type Job struct {
 	StealCost time.Duration
 	// MinSteal is the least work left that is still divided.
 	MinSteal units.Work
+	// Victims is how many peers one steal may ask. Passing it on costs one message, and a new lookup
+	// more than ten.
+	Victims int
+	// StealRetry is the longest pause of a thief that keeps finding nothing.
+	StealRetry time.Duration
 	overlay.Timing
 }
 

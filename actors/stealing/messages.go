@@ -45,8 +45,10 @@ type receipt struct{}
 // steal asks for half of the receiver's task.
 type steal struct {
 	Thief actors.Caller[loot]
-	// Chosen is false on the way to a random key's owner, which then picks the victim.
-	Chosen bool
+	// Passed is false on the way to a random key's owner.
+	Passed bool
+	// Asked counts the victims that had nothing.
+	Asked int
 }
 
 // loot is empty if the victim has nothing to divide.

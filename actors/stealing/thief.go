@@ -1,6 +1,8 @@
 package stealing
 
 import (
+	"time"
+
 	"idlewild/actors"
 	"idlewild/actors/overlay"
 )
@@ -24,7 +26,8 @@ func (v *volunteer) steal() {
 			v.seekLater()
 			return
 		}
-		actors.Send(v.env, route.Owner.Addr, steal{Thief: actors.Expect(v.env, 2*v.job.Timeout, v.onLoot)})
+		patience := time.Duration(v.job.Victims/2+1) * v.job.Timeout
+		actors.Send(v.env, route.Owner.Addr, steal{Thief: actors.Expect(v.env, patience, v.onLoot)})
 	})
 }
 

@@ -5,18 +5,22 @@ import (
 	"idlewild/workloads/span"
 )
 
-// onSteal picks the victim among this peer and its neighbours. A random key alone would hardly
-// ever find a peer that owns few keys, and that peer would keep its task to the end.
+// onSteal passes a steal from one random neighbour to the next, until one has a task to divide.
+// The owner of the random key gets no better chance than its neighbours: a peer that owns few keys
+// would otherwise hardly ever be found, and keep its task to the end.
 func (v *volunteer) onSteal(_ actors.Addr, request steal) {
-	if !request.Chosen {
-		neighbours := v.router.Neighbours()
-		if i := v.env.Rand().IntN(len(neighbours) + 1); i < len(neighbours) {
-			request.Chosen = true
-			actors.Send(v.env, neighbours[i].Addr, request)
-			return
-		}
+	neighbours := v.router.Neighbours()
+	var half span.Span
+	if request.Passed || v.env.Rand().IntN(len(neighbours)+1) == 0 {
+		half = v.yieldHalf()
+		request.Asked++
 	}
-	request.Thief.Reply(v.env, loot{Task: v.yieldHalf()})
+	if !half.Empty() || request.Asked == v.job.Victims || len(neighbours) == 0 {
+		request.Thief.Reply(v.env, loot{Task: half})
+		return
+	}
+	request.Passed = true
+	actors.Send(v.env, neighbours[v.env.Rand().IntN(len(neighbours))].Addr, request)
 }
 
 // yieldHalf gives up the later half of what is left of the task, and pauses for the steal's cost.

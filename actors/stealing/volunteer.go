@@ -79,8 +79,13 @@ func (v *volunteer) backoff() actors.Backoff {
 }
 
 func (v *volunteer) seekLater() {
+	backoff := v.backoff()
+	if v.job.Strategy != Equity {
+		// Any one idle volunteer can take a discarded task, but a straggler is found only by chance.
+		backoff.Longest = v.job.StealRetry
+	}
 	v.failures++
-	v.env.After(v.backoff().Pause(v.env, v.failures), v.seek)
+	v.env.After(backoff.Pause(v.env, v.failures), v.seek)
 }
 
 // claimFrom begins a task from the bucket, or else calls none, saying whether the bucket is empty

@@ -4,6 +4,7 @@ package main
 import (
 	"idlewild/experiments/cli"
 	"idlewild/experiments/kinds/phold"
+	"idlewild/experiments/kinds/stealing"
 )
 
-func main() { cli.Main(phold.Kind()) }
+func main() { cli.Main(phold.Kind(), stealing.Kind()) }

@@ -8,6 +8,7 @@ import (
 var protocol = actors.Protocol{
 	actors.OnRequest((*node).onFind),
 	actors.Replies[found](),
+	actors.OnRequest((*node).onSureAnswer),
 	actors.OnRequest((*node).onStabilise),
 	actors.OnRequest((*node).onOwns),
 	actors.OnMessage((*node).onIntroduction),
@@ -30,6 +31,11 @@ type ack struct{}
 type found struct {
 	Owner          overlay.Contact
 	Hops, Timeouts uint8
+}
+
+type sureAnswer struct {
+	Asker  actors.Caller[found]
+	Result found
 }
 
 // stabilise offers its sender as the receiver's predecessor, and asks for its neighbours.

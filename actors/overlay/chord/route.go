@@ -55,7 +55,7 @@ func (n *node) onFind(caller actors.Caller[ack], request find) {
 func (n *node) route(request find) {
 	next, last := n.nextHop(request.Key, request.Last)
 	if next == n.self {
-		request.Asker.Reply(n.env, found{Owner: n.self, Hops: request.Hops, Timeouts: request.Timeouts})
+		n.answer(request.Asker, found{Owner: n.self, Hops: request.Hops, Timeouts: request.Timeouts})
 		return
 	}
 	if request.Hops == math.MaxUint8 || request.Timeouts == math.MaxUint8 {
@@ -71,6 +71,20 @@ func (n *node) route(request find) {
 			n.route(again)
 		}
 	})
+}
+
+// answer repeats itself until it is acknowledged, but only where messages can be lost.
+func (n *node) answer(asker actors.Caller[found], result found) {
+	if n.config.Tries == 1 {
+		asker.Reply(n.env, result)
+		return
+	}
+	actors.Retry(n.env, asker.Addr, sureAnswer{Asker: asker, Result: result}, n.config.Timeout, n.config.Tries, func(ack, bool) {})
+}
+
+func (n *node) onSureAnswer(caller actors.Caller[ack], m sureAnswer) {
+	caller.Reply(n.env, ack{})
+	m.Asker.Reply(n.env, m.Result)
 }
 
 // nextHop returns where a lookup goes from here, and whether that should be the key's owner.

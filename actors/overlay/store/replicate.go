@@ -32,6 +32,22 @@ func (sh shipment[V]) send(env *actors.Env) {
 	}
 }
 
+// onNeighbours also gives a peer that has come between this one and an item's owner its copy. The
+// owner would do that too, but it may have crashed unnoticed, and the newcomer is then its heir.
+func (s *Store[V, Op, R]) onNeighbours() {
+	var out shipment[V]
+	for _, it := range s.items {
+		if nearer := s.router.Toward(it.Key).Addr; nearer != it.nearer {
+			it.nearer = nearer
+			if !it.owned && nearer != 0 {
+				out.add(nearer, it.record, false)
+			}
+		}
+	}
+	out.send(s.env)
+	s.settle(s.items, false)
+}
+
 // settle copies the items that this peer owns to their heirs, and passes on those that it no longer
 // owns. Heirs that were sent an item before get it again only if resend is set.
 func (s *Store[V, Op, R]) settle(items []*item[V], resend bool) {

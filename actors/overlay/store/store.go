@@ -54,6 +54,8 @@ type item[V any] struct {
 	owned bool
 	// holders are the peers that were last sent the item by its owner.
 	holders []actors.Addr
+	// nearer is the neighbour towards the owner, when that was last looked at.
+	nearer actors.Addr
 	// confirmedAt is when the owner last showed that it counts on this copy.
 	confirmedAt time.Duration
 }
@@ -61,7 +63,7 @@ type item[V any] struct {
 // New attaches a store to a peer, before its router joins.
 func New[V, Op, R any](env *actors.Env, router overlay.Router, schema *Schema[V, Op, R]) *Store[V, Op, R] {
 	s := actors.Attach(env, &Store[V, Op, R]{env: env, router: router, schema: schema})
-	router.Watch(func() { s.settle(s.items, false) })
+	router.Watch(s.onNeighbours)
 	return s
 }
 
@@ -80,6 +82,7 @@ func (s *Store[V, Op, R]) search(key overlay.ID) (int, bool) {
 
 func (s *Store[V, Op, R]) insert(i int, it *item[V]) {
 	s.items = slices.Insert(s.items, i, it)
+	it.nearer = s.router.Toward(it.Key).Addr
 	if !s.repairing {
 		s.repairing = true
 		s.env.After(s.schema.Upkeep, s.repair)

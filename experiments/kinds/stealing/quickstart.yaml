@@ -23,6 +23,7 @@ experiment:
   work_per_peer: 2.4s       # on a host of capacity 1
   tasks_per_peer: 3
   checkpoint: true
+  steal_retry: 500ms
   upkeep: 2s
 sweep:
   vary:

@@ -1,6 +1,7 @@
 package stealing
 
 import (
+	"cmp"
 	"math"
 	"time"
 
@@ -36,6 +37,8 @@ type settings struct {
 	Timestamp    *time.Duration    `key:"timestamp" doc:"Time between a volunteer's signs of life; three missed ones mean a crash. By default half a task, and at most an eighth of the median session."`
 	StealCost    *time.Duration    `key:"steal_cost" doc:"How long a steal pauses both parties. By default 30s for a task of 16000s."`
 	MinSteal     *units.Work       `key:"min_steal" doc:"Least work left that a victim still divides. By default a quarter of a task."`
+	Victims      int               `key:"victims" doc:"How many random peers one steal asks, one after another, until one has a task to divide."`
+	StealRetry   *time.Duration    `key:"steal_retry" doc:"Longest pause of a thief that keeps finding nothing. By default as long as min_steal."`
 	Buckets      int               `key:"buckets" doc:"Number of DHT keys that hold equity's tasks."`
 	Replicas     int               `key:"replicas" doc:"Number of peers that hold each of those keys."`
 	Overlay      string            `key:"overlay" oneof:"chord" doc:"The overlay that finds keys and victims."`
@@ -45,7 +48,7 @@ type settings struct {
 }
 
 func defaultSettings() *settings {
-	return &settings{Strategy: stealing.V1, Buckets: 8, Replicas: 3, Overlay: "chord", Successors: 8}
+	return &settings{Strategy: stealing.V1, Victims: 8, Buckets: 8, Replicas: 3, Overlay: "chord", Successors: 8}
 }
 
 func positive[T ~int | ~int64](key string, value *T, example string) error {
@@ -55,22 +58,24 @@ func positive[T ~int | ~int64](key string, value *T, example string) error {
 	return nil
 }
 
+func smallCount(key string, value int) error {
+	if value < 1 || value > maxList {
+		return setting.Errorf(key, "give a number such as 8", "%d is not from 1 to %d", value, maxList)
+	}
+	return nil
+}
+
 func (s *settings) Validate() error {
-	for _, err := range []error{
+	if err := cmp.Or(
 		positive("work", s.Work, "5.6e8s"), positive("work_per_peer", s.WorkPerPeer, "48000s"),
 		positive("tasks", s.Tasks, "35000"), positive("tasks_per_peer", s.TasksPerPeer, "35"),
-		positive("timestamp", s.Timestamp, "8000s"), positive("upkeep", s.Upkeep, "30s"), positive("timeout", s.Timeout, "500ms"),
-	} {
-		if err != nil {
-			return err
-		}
+		positive("timestamp", s.Timestamp, "8000s"), positive("steal_retry", s.StealRetry, "4000s"),
+		positive("upkeep", s.Upkeep, "30s"), positive("timeout", s.Timeout, "500ms"),
+		smallCount("victims", s.Victims), smallCount("buckets", s.Buckets), smallCount("successors", s.Successors),
+	); err != nil {
+		return err
 	}
-	switch {
-	case s.Buckets < 1 || s.Buckets > maxList:
-		return setting.Errorf("buckets", "give a number such as 8", "%d is not from 1 to %d", s.Buckets, maxList)
-	case s.Successors < 1 || s.Successors > maxList:
-		return setting.Errorf("successors", "give a number such as 8", "%d is not from 1 to %d", s.Successors, maxList)
-	case s.Replicas < 1 || s.Replicas > s.Successors+1:
+	if s.Replicas < 1 || s.Replicas > s.Successors+1 {
 		return setting.Errorf("replicas", "lower it, or raise experiment.successors",
 			"%d is not from 1 to %d, a peer and its successors", s.Replicas, s.Successors+1)
 	}
@@ -115,11 +120,13 @@ func (s *settings) job(world *kind.World) (*stealing.Job, error) {
 	if world.MedianSession > 0 {
 		timestamp = min(timestamp, world.MedianSession/8)
 	}
+	minSteal := setting.Or(s.MinSteal, task/leastStealsInTask)
 	return &stealing.Job{
 		Strategy: s.Strategy, Owner: actors.NewAddr(0, 1), Work: work, Tasks: tasks,
-		Buckets: s.Buckets, Replicas: s.Replicas, Checkpoint: s.Checkpoint, Timing: timing,
-		Timestamp: setting.Or(s.Timestamp, max(timestamp, timing.Silence(4))),
-		StealCost: setting.Or(s.StealCost, units.Seconds(taskTime.Seconds()*float64(paperStealCost)/float64(paperTask))),
-		MinSteal:  setting.Or(s.MinSteal, task/leastStealsInTask),
+		Victims: s.Victims, Buckets: s.Buckets, Replicas: s.Replicas, Checkpoint: s.Checkpoint, Timing: timing,
+		Timestamp:  setting.Or(s.Timestamp, max(timestamp, timing.Silence(4))),
+		StealCost:  setting.Or(s.StealCost, units.Seconds(taskTime.Seconds()*float64(paperStealCost)/float64(paperTask))),
+		MinSteal:   minSteal,
+		StealRetry: setting.Or(s.StealRetry, max(units.Capacity(1).Time(minSteal), timing.Timeout)),
 	}, nil
 }

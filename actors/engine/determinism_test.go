@@ -1,0 +1,158 @@
+package engine_test
+
+import (
+	"fmt"
+	"reflect"
+	"testing"
+	"time"
+
+	"go.uber.org/goleak"
+
+	"idlewild/actors"
+	"idlewild/actors/engine"
+	"idlewild/actors/peertest"
+	"idlewild/network/link"
+	"idlewild/workloads/churn"
+	"idlewild/workloads/dist"
+	"idlewild/workloads/random"
+	"idlewild/workloads/units"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+const (
+	ms      = time.Millisecond
+	crowd   = 150
+	anyTime = 0
+)
+
+// modes returns every way to carry out a run.
+func modes(speed float64) map[string]engine.Config {
+	all := map[string]engine.Config{}
+	for _, clock := range []engine.Clock{engine.Virtual, engine.Wall} {
+		for _, dispatch := range []engine.Dispatch{engine.Sharded, engine.Goroutine} {
+			for _, shards := range []engine.Shards{1, 2, 7} {
+				all[fmt.Sprintf("%s-%s-%d", clock, dispatch, shards)] = engine.Config{Clock: clock, Speed: speed, Dispatch: dispatch, Shards: shards}
+			}
+		}
+	}
+	return all
+}
+
+// mixer folds all that it sees, in order, into what it sends, so that any two events in another
+// order change the digest.
+type mixer struct {
+	env   *actors.Env
+	state uint64
+}
+
+type (
+	note   struct{ State uint64 }
+	query  struct{ State uint64 }
+	answer struct{ States []uint64 }
+	trace  struct{ State uint64 }
+)
+
+var (
+	timeouts = actors.NewCounter("timeouts")
+	ages     = actors.NewHistogram("ages")
+)
+
+func (m *mixer) mix(value uint64) { m.state = random.Mix(m.state ^ value ^ uint64(m.env.Now())) }
+
+// someone is mostly one of a few peers, so that many messages meet at one instant.
+func (m *mixer) someone() actors.Addr {
+	among := []int{5, crowd}[m.env.Rand().IntN(2)]
+	return actors.NewAddr(uint32(m.env.Rand().IntN(among)), 1)
+}
+
+func (m *mixer) Start() { m.tick() }
+
+func (m *mixer) Leave() { actors.Send(m.env, m.someone(), note{m.state}) }
+
+func (m *mixer) Snapshot() { actors.Emit(m.env, trace{m.state}) }
+
+func (m *mixer) tick() {
+	m.mix(1)
+	m.env.After(time.Duration(1+m.env.Rand().IntN(8))*ms, m.tick)
+	actors.Send(m.env, m.someone(), note{m.state})
+	actors.Call(m.env, m.someone(), query{m.state}, time.Duration(9+m.env.Rand().IntN(3))*ms, func(a answer, ok bool) {
+		if ok {
+			m.mix(a.States[0])
+		} else {
+			timeouts.Add(m.env, 1)
+			m.mix(2)
+		}
+	})
+	if m.env.Self().Peer() == 9 && m.env.Now() > 100*ms {
+		m.env.Finish()
+	}
+}
+
+func (m *mixer) onNote(_ actors.Addr, n note) {
+	m.mix(n.State)
+	ages.Record(m.env, m.env.Now())
+	actors.Emit(m.env, trace{m.state})
+	timer := m.env.After(time.Duration(m.env.Rand().IntN(3))*ms, func() { m.mix(3) })
+	if m.state%4 == 0 {
+		m.env.Cancel(timer)
+	}
+}
+
+func (m *mixer) onQuery(caller actors.Caller[answer], q query) {
+	m.mix(q.State)
+	m.env.After(0, func() { caller.Reply(m.env, answer{[]uint64{m.state}}) })
+}
+
+// outcome is all of a run that must not depend on its mode.
+type outcome struct {
+	result  engine.Result
+	records uint64
+}
+
+func runMixers(t *testing.T, network *link.Config, seed random.Seed, config engine.Config) outcome {
+	world := peertest.New(t, peertest.Config{Peers: crowd, Seed: seed, Network: network})
+	for peer := uint32(20); peer < 40; peer++ {
+		world.Schedule(time.Duration(peer)*ms, peer, []churn.Change{churn.Crash, churn.Leave}[peer%2])
+		world.Schedule(time.Duration(peer+peer%3*10)*ms, peer, churn.Join)
+	}
+	var records uint64
+	spec := world.Spec(actors.Program{
+		Protocol: actors.Protocol{
+			actors.OnMessage((*mixer).onNote), actors.OnRequest((*mixer).onQuery), timeouts, ages,
+			actors.OnRecord(func(_ time.Duration, _ actors.Addr, r trace) { records = random.Mix(records ^ r.State) }),
+		},
+		NewPeer: func(env *actors.Env) actors.Peer { return &mixer{env: env} },
+	}, anyTime)
+	spec.Config, spec.Warmup, spec.Expected = config, 12345*time.Microsecond, 4*time.Second
+	result := engine.Run(t.Context(), spec)
+	if result.Ending != engine.Finished || result.Counters["timeouts"] == 0 || result.Counters["messages"] < 5000 {
+		t.Fatalf("a poor run: ending %v (%v), counters %v", result.Ending, result.Failure, result.Counters)
+	}
+	result.Real = engine.Real{}
+	return outcome{*result, records}
+}
+
+func TestOneSeedGivesOneResultInEveryMode(t *testing.T) {
+	queues := peertest.Flat(dist.Uniform(3*ms, 6*ms))
+	queues.Uplink, queues.Downlink = dist.Constant[units.Bandwidth](1e6), dist.Uniform[units.Bandwidth](2e6, 4e6)
+	queues.Loss = 0.02
+	waxman := link.DefaultConfig()
+	waxman.Topology.Routers = 20
+	for name, network := range map[string]*link.Config{
+		"forced ties": peertest.Flat(dist.Constant(5 * ms)), "queues and loss": queues, "waxman": &waxman,
+	} {
+		t.Run(name, func(t *testing.T) {
+			want := runMixers(t, network, 1, engine.DefaultConfig())
+			for mode, config := range modes(3) {
+				if got := runMixers(t, network, 1, config); !reflect.DeepEqual(got, want) {
+					t.Errorf("%s differs: digest %x against %x, records %x against %x, counters %v against %v", mode,
+						got.result.Digest, want.result.Digest, got.records, want.records, got.result.Counters, want.result.Counters)
+				}
+			}
+			if other := runMixers(t, network, 2, engine.DefaultConfig()); other.result.Digest == want.result.Digest {
+				t.Error("another seed gave the same digest")
+			}
+		})
+	}
+}

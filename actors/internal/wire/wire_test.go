@@ -1,0 +1,111 @@
+package wire
+
+import (
+	"bytes"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+	"unsafe"
+
+	"github.com/vmihailenco/msgpack/v5"
+	"pgregory.net/rapid"
+)
+
+type inner struct {
+	Small int8
+	Text  string
+}
+
+type everything struct {
+	Flag   bool
+	Signed int64
+	Wide   uint64
+	Narrow uint8
+	Time   time.Duration
+	Single float32
+	Double float64
+	Bytes  []byte
+	Fixed  [3]byte
+	Pair   [2]uint16
+	One    inner
+	Many   []inner
+	Maybe  *inner
+	Nested [][]int32
+}
+
+func planFor[T any](t testing.TB) *Plan {
+	plan, err := NewPlan(reflect.TypeFor[T]())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return plan
+}
+
+func TestPlanAgreesWithTheLibrary(t *testing.T) {
+	plan, codec := planFor[everything](t), NewCodec()
+	rapid.Check(t, func(t *rapid.T) {
+		value := rapid.Make[everything]().Draw(t, "value")
+		var want bytes.Buffer
+		library := msgpack.NewEncoder(&want)
+		library.UseArrayEncodedStructs(true)
+		library.UseCompactInts(true)
+		if err := library.Encode(&value); err != nil {
+			t.Fatal(err)
+		}
+		got, err := codec.Encode(plan, unsafe.Pointer(&value))
+		if err != nil || !bytes.Equal(got, want.Bytes()) {
+			t.Fatalf("encoded as %x (%v), the library as %x", got, err, want.Bytes())
+		}
+		var back everything
+		err = codec.Decode(plan, got, unsafe.Pointer(&back))
+		if clear(got); err != nil || !reflect.DeepEqual(back, value) {
+			t.Fatalf("came back as %+v (%v)", back, err)
+		}
+	})
+}
+
+type reversed struct{ a, b uint64 }
+
+func (r *reversed) EncodeMsgpack(e *msgpack.Encoder) error { return e.EncodeMulti(r.b, r.a) }
+func (r *reversed) DecodeMsgpack(d *msgpack.Decoder) error { return d.DecodeMulti(&r.b, &r.a) }
+
+type tree struct {
+	Own      reversed
+	Children []tree
+}
+
+func TestTypesMayEncodeThemselvesAndContainThemselves(t *testing.T) {
+	plan, codec := planFor[tree](t), NewCodec()
+	value, back := tree{reversed{1, 2}, []tree{{Own: reversed{3, 4}}}}, tree{}
+	data, err := codec.Encode(plan, unsafe.Pointer(&value))
+	if want := []byte{0x92, 2, 1, 0x91, 0x92, 4, 3, 0xc0}; err != nil || !bytes.Equal(data, want) {
+		t.Fatalf("encoded as %x (%v), want %x", data, err, want)
+	}
+	if err := codec.Decode(plan, data, unsafe.Pointer(&back)); err != nil || !reflect.DeepEqual(back, value) {
+		t.Errorf("came back as %+v (%v)", back, err)
+	}
+}
+
+func TestTypesThatWouldNotArriveWholeAreRefused(t *testing.T) {
+	for want, value := range map[string]reflect.Type{
+		"is a map":        reflect.TypeFor[struct{ Deep []map[int]int }](),
+		"is not exported": reflect.TypeOf(struct{ hops int }{hops: 1}),
+		"cannot be sent":  reflect.TypeFor[struct{ Callback func() }](),
+	} {
+		if _, err := NewPlan(value); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%v: got %v, want %q", value, err, want)
+		}
+	}
+}
+
+func TestBadBytesAreRefused(t *testing.T) {
+	var narrow uint8
+	if err := NewCodec().Decode(planFor[uint8](t), []byte{0xcd, 1, 44}, unsafe.Pointer(&narrow)); err == nil {
+		t.Errorf("300 became the uint8 %d", narrow)
+	}
+	var list []uint64
+	if err := NewCodec().Decode(planFor[[]uint64](t), []byte{0xdd, 0x10, 0, 0, 0}, unsafe.Pointer(&list)); err == nil || cap(list) > 0 {
+		t.Errorf("five bytes made room for %d elements (%v)", cap(list), err)
+	}
+}
