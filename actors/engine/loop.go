@@ -124,7 +124,7 @@ func (l *loop) runWindow(end time.Duration) {
 
 // gather takes from the stations what steers the loop.
 func (l *loop) gather() {
-	var failure *node.Failure
+	var failure *node.PeerError
 	for _, s := range l.cluster.stations {
 		l.finishedAt, l.progressAt = min(l.finishedAt, s.FinishedAt), max(l.progressAt, s.ProgressAt)
 		l.backlog += s.TakeBacklog()

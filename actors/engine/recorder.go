@@ -105,8 +105,8 @@ func (r *recorder) finish(now time.Duration, live int, result *Result) {
 	if r.warmupEnd != event.Never {
 		r.endWarmup()
 	}
-	earlier := slices.DeleteFunc(r.series, func(s Sample) bool { return s.At >= now })
-	result.Series = append(earlier, Sample{At: now, LivePeers: live, Counters: r.counters()})
+	result.Series = slices.DeleteFunc(r.series, func(s Sample) bool { return s.At >= now })
+	result.Series = append(result.Series, Sample{At: now, LivePeers: live, Counters: r.counters()})
 	result.Counters = r.counters()
 	for name, count := range r.warm {
 		result.Counters[name] -= count

@@ -11,8 +11,8 @@ import (
 // limit is the cause of a panic by which the engine stops a handler. Its stack says nothing.
 type limit struct{ error }
 
-// Failure is a panic in a peer.
-type Failure struct {
+// PeerError is a panic in a peer.
+type PeerError struct {
 	Peer event.Addr
 	At   time.Duration
 
@@ -20,7 +20,7 @@ type Failure struct {
 	stack         []byte
 }
 
-func (f *Failure) Error() string {
+func (f *PeerError) Error() string {
 	text := fmt.Sprintf("peer %d failed at %v during %s: %s", f.Peer.Peer(), f.At, f.during, f.cause)
 	if f.stack != nil {
 		text += "\n\n" + string(f.stack)
@@ -29,13 +29,13 @@ func (f *Failure) Error() string {
 }
 
 // Before reports whether f is the one to report when other, which may be nil, happened too.
-func (f *Failure) Before(other *Failure) bool {
+func (f *PeerError) Before(other *PeerError) bool {
 	return other == nil || f.At < other.At || f.At == other.At && f.Peer < other.Peer
 }
 
 // fail must be called by the deferred function that recovered cause, where the stack still stands.
 func (s *Station) fail(cause any, peer event.Addr, at time.Duration, during string) {
-	failure := &Failure{Peer: peer, At: at, during: during}
+	failure := &PeerError{Peer: peer, At: at, during: during}
 	if broken, ok := cause.(limit); ok {
 		failure.cause = broken.Error()
 		s.world.Halt.Store(true)

@@ -41,11 +41,12 @@ func (t *Type) accepts(envelope Envelope) bool {
 
 func misuse[M any](t *Type, envelope Envelope, message M) string {
 	rule := "actors.OnMessage"
-	if envelope.IsReply {
+	switch {
+	case envelope.IsReply:
 		rule = "actors.Replies"
-	} else if envelope.Token != 0 {
+	case envelope.Token != 0:
 		rule = "actors.OnRequest"
-	} else if t != nil && t.IsRequest {
+	case t != nil && t.IsRequest:
 		return fmt.Sprintf("%T is a request; send it with actors.Call", message)
 	}
 	return fmt.Sprintf("%T was sent, but the run's Protocol has no %s rule for it", message, rule)

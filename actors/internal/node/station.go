@@ -49,7 +49,7 @@ type Station struct {
 	FinishedAt, ProgressAt time.Duration
 	// LastEvent is the due time of the latest event or timer.
 	LastEvent time.Duration
-	Failure   *Failure
+	Failure   *PeerError
 
 	world *World
 	now   time.Duration
