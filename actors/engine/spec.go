@@ -10,6 +10,7 @@ import (
 	"idlewild/workloads/churn"
 	"idlewild/workloads/hosts"
 	"idlewild/workloads/random"
+	"idlewild/workloads/units"
 )
 
 // Spec is everything that a run depends on.
@@ -21,6 +22,8 @@ type Spec struct {
 	Network  *link.Network
 	Hosts    *hosts.Population
 	Timeline *churn.Timeline
+	// Stalls are ordered by From.
+	Stalls []Stall
 	// Duration stops the run: events due then or later do not happen. 0 means no limit.
 	Duration time.Duration
 	// Warmup is left out of counters and histograms.
@@ -34,6 +37,38 @@ type Spec struct {
 	Log *zap.Logger
 	// OnProgress, if set, is called about five times a real second, while no peer runs.
 	OnProgress func(Progress)
+	// OnInterval, if set, is given the histograms of some tens of emulated intervals, which follow
+	// one another from the end of the warm-up to the end of the run. They are valid during the call.
+	OnInterval func(from, to time.Duration, histograms []Histogram)
+	// Trace may be nil.
+	Trace *Trace
+}
+
+// Stall holds back a peer's messages and timers from From until Until, when they all happen at
+// once. It ends early with the incarnation.
+type Stall struct {
+	Peer        uint32
+	From, Until time.Duration
+}
+
+// Trace shows delivered messages, without changing the run.
+type Trace struct {
+	// Wants picks them. It is called from several goroutines at once, and without Body.
+	Wants func(Delivery) bool
+	// Write gets those that were picked, one at a time and in the same order in every mode.
+	Write func(Delivery)
+}
+
+// Delivery is a message as it reaches its handler.
+type Delivery struct {
+	Sent, At time.Duration
+	From, To actors.Addr
+	// Type is the message's Go type, such as "chord.find".
+	Type string
+	// Size is what the link carried.
+	Size units.Size
+	// Body points to a decoded copy of the message.
+	Body any
 }
 
 // Progress is a view of a run that is under way.
@@ -46,4 +81,11 @@ type Progress struct {
 	Messages int64
 	// Behind is the real time by which the run trails the wall clock.
 	Behind time.Duration
+	// Latency is that of the messages so far, in emulated time, and Lateness that of the handlers.
+	Latency, Lateness Spread
+}
+
+// Spread is two percentiles of a distribution.
+type Spread struct {
+	P50, P99 time.Duration
 }

@@ -42,6 +42,7 @@ type World struct {
 	Network  *link.Network
 	Hosts    *hosts.Population
 	Timeline *churn.Timeline
+	Stalls   []engine.Stall
 
 	t testing.TB
 }
@@ -55,12 +56,17 @@ func New(t testing.TB, config Config) *World {
 	if config.Tiers == nil {
 		config.Tiers = []units.Capacity{1}
 	}
-	network, networkErr := link.New(t.Context(), *config.Network, config.Peers, config.Seed)
-	population, hostsErr := hosts.Config{Tiers: config.Tiers}.Build(config.Peers, 1, config.Seed)
+	machines := hosts.DefaultConfig()
+	machines.Tiers = config.Tiers
+	population, err := machines.Build(config.Peers, 1, config.Seed)
+	if err != nil {
+		t.Fatal(err)
+	}
+	network, networkErr := link.New(t.Context(), *config.Network, population, config.Seed)
 	timeline, churnErr := churn.Build(churn.Spec{
 		Joins: config.Joins, Churn: churn.DefaultConfig(), Peers: config.Peers, Owners: 1, Seed: config.Seed,
 	})
-	if err := cmp.Or(networkErr, hostsErr, churnErr); err != nil {
+	if err := cmp.Or(networkErr, churnErr); err != nil {
 		t.Fatal(err)
 	}
 	return &World{Seed: config.Seed, Network: network, Hosts: population, Timeline: timeline, t: t}
@@ -91,7 +97,7 @@ func (w *World) Schedule(at time.Duration, peer uint32, change churn.Change) {
 func (w *World) Spec(program actors.Program, duration time.Duration) engine.Spec {
 	return engine.Spec{
 		Config: engine.DefaultConfig(), Program: program, Seed: w.Seed, Network: w.Network,
-		Hosts: w.Hosts, Timeline: w.Timeline, Duration: duration, Expected: duration,
+		Hosts: w.Hosts, Timeline: w.Timeline, Stalls: w.Stalls, Duration: duration, Expected: duration,
 	}
 }
 

@@ -81,6 +81,8 @@ func (a *app) root() *cobra.Command {
 	}
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON document instead of tables")
 	root.AddCommand(a.runCommand(), a.sweepCommand(), a.listCommand(), a.showCommand(), a.checkCommand())
+	root.AddCommand(a.fileCommands()...)
+	root.AddCommand(a.stressCommands()...)
 	return root
 }
 

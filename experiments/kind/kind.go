@@ -27,6 +27,8 @@ type Kind struct {
 	Headline []Metric
 	// Latencies names the histograms that tables show beside message_latency.
 	Latencies []string
+	// Splits lists the groups of metrics that are shares of one whole.
+	Splits []Split
 	// New returns a pointer to the kind's settings, filled with their defaults. The keys under
 	// "experiment" are read into it, as package setting describes.
 	New func() Experiment
@@ -39,6 +41,14 @@ type Metric struct {
 	Label  string
 	Unit   Unit
 	Better Direction
+	// Bound, if set, names the metric that holds the best value possible.
+	Bound string
+}
+
+// Split is a whole and its parts, whose metrics add up to 1.
+type Split struct {
+	Label string
+	Parts []Metric
 }
 
 // Unit is what a metric is measured in.

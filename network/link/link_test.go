@@ -6,17 +6,26 @@ import (
 	"time"
 
 	"idlewild/workloads/dist"
+	"idlewild/workloads/hosts"
 	"idlewild/workloads/units"
 )
 
 const ms = time.Millisecond
+
+func population(t *testing.T, peers int) *hosts.Population {
+	built, err := hosts.DefaultConfig().Build(peers, 0, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return built
+}
 
 func flat(t *testing.T, delay time.Duration, change func(*Config)) *Network {
 	config := DefaultConfig()
 	config.Topology.Model, config.Topology.Delay = "flat", dist.Constant(delay)
 	config.Uplink, config.Downlink = dist.Constant[units.Bandwidth](1e6), dist.Constant[units.Bandwidth](4e6)
 	change(&config)
-	network, err := New(t.Context(), config, 2, 1)
+	network, err := New(t.Context(), config, population(t, 2), 1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -72,7 +81,7 @@ func TestLossHasItsRate(t *testing.T) {
 
 func TestNoDelayIsBelowTheLookaheadOrNearTheTimeout(t *testing.T) {
 	const peers = 200
-	network, err := New(t.Context(), DefaultConfig(), peers, 1)
+	network, err := New(t.Context(), DefaultConfig(), population(t, peers), 1)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"idlewild/network/topology"
+	"idlewild/workloads/hosts"
 	"idlewild/workloads/random"
 	"idlewild/workloads/setting"
 	"idlewild/workloads/units"
@@ -23,6 +24,8 @@ type Network struct {
 	paths    topology.Paths
 	warnings []string
 	peers    int
+	hosts    *hosts.Population
+	spells   []*Spell
 	// places is nil when all peers are at one router with no access delay.
 	places []place
 
@@ -35,7 +38,7 @@ type place struct {
 }
 
 // New builds the topology and attaches each peer to a random router.
-func New(ctx context.Context, config Config, peers int, seed random.Seed) (*Network, error) {
+func New(ctx context.Context, config Config, population *hosts.Population, seed random.Seed) (*Network, error) {
 	if err := config.Validate(); err != nil {
 		return nil, err
 	}
@@ -46,7 +49,7 @@ func New(ctx context.Context, config Config, peers int, seed random.Seed) (*Netw
 	if err != nil {
 		return nil, setting.Under("topology", err)
 	}
-	n := &Network{config: config, seed: seed.Split("ports"), paths: paths, warnings: warnings, peers: peers}
+	n := &Network{config: config, seed: seed.Split("ports"), paths: paths, warnings: warnings, peers: population.Len(), hosts: population}
 	nearest, farthest := n.attach(seed.Stream("attachment"))
 	least, most := paths.Range()
 	n.least = max(n.scaled(least)+2*nearest, config.MinDelay)
@@ -80,6 +83,24 @@ func (n *Network) scaled(delay time.Duration) time.Duration {
 
 // Peers is the number of peers.
 func (n *Network) Peers() int { return n.peers }
+
+// Paths returns the topology.
+func (n *Network) Paths() topology.Paths { return n.paths }
+
+// Router returns where a peer is attached.
+func (n *Network) Router(peer uint32) topology.Router {
+	if n.places == nil {
+		return 0
+	}
+	return n.places[peer].router
+}
+
+// Distance is the one-way delay between two peers on idle links, for set-up and checkers. Where
+// delays are random it is one draw, the same at each call.
+func (n *Network) Distance(from, to uint32) time.Duration {
+	stream := n.seed.Nth(uint64(from)<<32 | uint64(to) | 1<<63)
+	return max(n.delay(from, to, &stream), n.least)
+}
 
 // Warnings describes what was doubtful in the topology.
 func (n *Network) Warnings() []string { return n.warnings }

@@ -49,12 +49,18 @@ type Passage struct {
 func (n *Network) Send(port *Port, now time.Duration, from, to uint32, size units.Size) Passage {
 	wait, sent := port.up.pass(now, size)
 	delay := n.delay(from, to, &port.stream)
-	return Passage{
+	passage := Passage{
 		Wait:    wait,
 		Arrival: sent + max(delay, n.least),
 		Lost:    n.config.Loss > 0 && port.stream.Chance(float64(n.config.Loss)),
 		Raised:  delay < n.config.MinDelay,
 	}
+	for _, spell := range n.spells {
+		if spell.From <= now && now < spell.Until {
+			spell.apply(&passage, from, to, &port.stream)
+		}
+	}
+	return passage
 }
 
 // Receive charges a message that arrives now to the downlink.

@@ -32,6 +32,11 @@ type Timeline struct {
 	// departure, beginning with a join. Those who join at time 0 are the founders: an overlay
 	// starts converged among them.
 	Events []Event
+	// Until is the time up to which Events is complete, or 0 if nothing ever follows them.
+	// No run goes beyond it.
+	Until time.Duration
+	// Warnings describes what was doubtful in the input.
+	Warnings []string
 }
 
 // Count returns how many changes of the kind c happen earlier than before.

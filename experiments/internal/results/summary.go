@@ -37,6 +37,7 @@ type Summary struct {
 	Metrics    map[string]float64     `json:"metrics"`
 	Histograms map[string]Percentiles `json:"histograms"`
 	Checks     map[string]bool        `json:"checks"`
+	Faults     []Fault                `json:"faults,omitempty"`
 	Warnings   []string               `json:"warnings"`
 	Host       Host                   `json:"host"`
 }

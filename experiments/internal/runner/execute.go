@@ -59,8 +59,11 @@ func (r *Run) spec(log *zap.Logger, options Options) engine.Spec {
 	world := r.world
 	spec := engine.Spec{
 		Config: r.Scenario.Engine, Program: r.trial.Program, Seed: world.Seed,
-		Network: world.Network, Hosts: world.Hosts, Timeline: world.Timeline,
+		Network: world.Network, Hosts: world.Hosts, Timeline: world.Timeline, Stalls: r.stalls,
 		Duration: world.Duration, Warmup: world.Warmup, Expected: world.Expected, Log: log,
+	}
+	if until := world.Timeline.Until; until > 0 && (spec.Duration == 0 || until < spec.Duration) {
+		spec.Duration = until
 	}
 	if spec.Config.Shards == engine.AutoShards {
 		spec.Config.Shards = options.AutoShards

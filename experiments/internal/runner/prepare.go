@@ -23,6 +23,7 @@ type Run struct {
 	Scenario *scenario.Scenario
 	world    *kind.World
 	trial    *kind.Trial
+	stalls   []engine.Stall
 	prepared time.Duration
 }
 
@@ -91,7 +92,7 @@ func buildWorld(ctx context.Context, s *scenario.Scenario, demand kind.Demand) (
 			world.Expected = bound
 		}
 	}
-	world.Network, err = link.New(ctx, s.Network, s.Peers, s.Seed)
+	world.Network, err = link.New(ctx, s.Network, world.Hosts, s.Seed)
 	return world, setting.Under("network", err)
 }
 

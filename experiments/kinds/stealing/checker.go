@@ -35,6 +35,9 @@ func (c *checker) accepted(_ time.Duration, _ actors.Addr, record stealing.Accep
 func (c *checker) judge(outcome *kind.Outcome) {
 	outcome.Metrics["work_done_share"] = float64(c.taken.Size()) / float64(c.work)
 	outcome.Metrics["fluid_bound_s"] = c.bound.Seconds()
+	if c.bound > 0 {
+		outcome.Metrics["fluid_speedup"] = c.work.Seconds() / c.bound.Seconds()
+	}
 	outcome.Checks["work_exactly_once"] = !c.wrong && (!outcome.Finished || c.taken.Size() == c.work)
 	if !outcome.Finished {
 		return

@@ -25,7 +25,7 @@ func Kind() kind.Kind {
 		Scenarios: scenarios,
 		Headline: []kind.Metric{
 			{Name: "makespan_s", Label: "makespan", Unit: kind.Seconds, Better: kind.Lower},
-			{Name: "speedup", Label: "speedup", Better: kind.Higher},
+			{Name: "speedup", Label: "speedup", Better: kind.Higher, Bound: "fluid_speedup"},
 			{Name: "efficiency", Label: "efficiency", Unit: kind.Share, Better: kind.Higher},
 			{Name: "steals", Label: "steals"},
 		},

@@ -1,0 +1,44 @@
+package link
+
+import (
+	"sync/atomic"
+	"time"
+
+	"idlewild/workloads/random"
+	"idlewild/workloads/units"
+)
+
+// Spell is a disturbance of all messages that are sent from From until Until.
+type Spell struct {
+	From, Until time.Duration
+	// Sides, if set, gives each peer's side of a partition, which no message crosses.
+	Sides []uint8
+	// OneWay lets messages cross from a higher side to a lower one.
+	OneWay bool
+	// Loss and Delay come on top of the network's own.
+	Loss  units.Share
+	Delay time.Duration
+
+	affected atomic.Int64
+}
+
+// Affected is the number of messages that the spell has dropped or delayed.
+func (s *Spell) Affected() int64 { return s.affected.Load() }
+
+// Disturb adds spells to the network, before the run.
+func (n *Network) Disturb(spells ...*Spell) { n.spells = append(n.spells, spells...) }
+
+func (s *Spell) apply(passage *Passage, from, to uint32, stream *random.Stream) {
+	cut := s.Sides != nil && (s.Sides[from] < s.Sides[to] || s.Sides[from] > s.Sides[to] && !s.OneWay)
+	switch {
+	case passage.Lost:
+		return
+	case cut, s.Loss > 0 && stream.Chance(float64(s.Loss)):
+		passage.Lost = true
+	case s.Delay > 0:
+		passage.Arrival = min(passage.Arrival+min(s.Delay, longestDelay), units.Forever)
+	default:
+		return
+	}
+	s.affected.Add(1)
+}
