@@ -50,6 +50,16 @@ type Addr uint64
 // checkers: a protocol learns addresses from messages.
 func NewAddr(peer, incarnation uint32) Addr { return Addr(event.NewAddr(peer, incarnation)) }
 
+// RandomHost returns an address that reaches whichever incarnation runs on another of the given
+// number of hosts. It is for benchmarks, whose peers are all known to each other.
+func RandomHost(env *Env, hosts int) Addr {
+	other := uint32(env.Rand().IntN(hosts - 1))
+	if other >= env.Self().Peer() {
+		other++
+	}
+	return NewAddr(other, event.AnyIncarnation)
+}
+
 // Peer returns the peer's number, from 0, which all of its incarnations share.
 func (a Addr) Peer() uint32 { return event.Addr(a).Peer() }
 

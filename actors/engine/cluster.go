@@ -13,8 +13,9 @@ import (
 	"idlewild/actors/internal/node"
 )
 
-// crowd is the number of events from which a window is worth dividing among goroutines.
-const crowd = 64
+// A window is worth dividing among goroutines from crowd events if they are awake from the last
+// one, and from throng events if they must be woken.
+const crowd, throng = 64, 256
 
 // cluster is all shards of a run, and the stations and goroutines that serve them.
 type cluster struct {
@@ -27,6 +28,8 @@ type cluster struct {
 	filling, filled []*node.Outbox
 	// crew is nil where the loop visits all shards itself.
 	crew *crew.Crew
+	// divided says that the crew ran the last window.
+	divided bool
 	// end is the end of the current window.
 	end     time.Duration
 	records []event.Item
@@ -109,7 +112,7 @@ func (c *cluster) lastEvent() (last time.Duration) {
 func (c *cluster) runWindow(end time.Duration) {
 	c.end = end
 	inTransit := c.swapOutboxes()
-	if c.crew != nil && inTransit+c.load(end) >= crowd {
+	if c.divided = c.crew != nil && c.worthDividing(inTransit+c.load(end)); c.divided {
 		c.crew.Round()
 	} else {
 		c.runHere(inTransit > 0)
@@ -134,6 +137,10 @@ func (c *cluster) swapOutboxes() (events int) {
 		}
 	}
 	return events
+}
+
+func (c *cluster) worthDividing(events int) bool {
+	return events >= throng || c.divided && events >= crowd
 }
 
 func (c *cluster) load(end time.Duration) (events int) {

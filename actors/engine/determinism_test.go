@@ -75,7 +75,7 @@ func (m *mixer) Snapshot() { actors.Emit(m.env, trace{m.state}) }
 func (m *mixer) tick() {
 	m.mix(1)
 	m.env.After(time.Duration(1+m.env.Rand().IntN(8))*ms, m.tick)
-	actors.Send(m.env, m.someone(), note{m.state})
+	actors.SendBulk(m.env, m.someone(), note{m.state}, units.Size(m.state%4/3*200))
 	actors.Call(m.env, m.someone(), query{m.state}, time.Duration(9+m.env.Rand().IntN(3))*ms, func(a answer, ok bool) {
 		if ok {
 			m.mix(a.States[0])
@@ -116,6 +116,9 @@ func runMixers(t *testing.T, network *link.Config, seed random.Seed, config engi
 		world.Schedule(time.Duration(peer)*ms, peer, []churn.Change{churn.Crash, churn.Leave}[peer%2])
 		world.Schedule(time.Duration(peer+peer%3*10)*ms, peer, churn.Join)
 	}
+	for peer := range uint32(6) {
+		world.Stalls = append(world.Stalls, engine.Stall{Peer: 6 * peer, From: time.Duration(20+peer) * ms, Until: time.Duration(21+5*peer) * ms})
+	}
 	var records uint64
 	spec := world.Spec(actors.Program{
 		Protocol: actors.Protocol{
@@ -124,8 +127,20 @@ func runMixers(t *testing.T, network *link.Config, seed random.Seed, config engi
 		},
 		NewPeer: func(env *actors.Env) actors.Peer { return &mixer{env: env} },
 	}, anyTime)
-	spec.Config, spec.Warmup, spec.Expected = config, 12345*time.Microsecond, 4*time.Second
+	spec.Config, spec.Warmup, spec.Expected = config, 12345*time.Microsecond, time.Second
+	spec.Trace = &engine.Trace{
+		Wants: func(d engine.Delivery) bool { return d.Type == "engine_test.note" },
+		Write: func(d engine.Delivery) { records = random.Mix(records ^ d.Body.(*note).State) },
+	}
+	var inIntervals int64
+	spec.OnInterval = func(_, to time.Duration, histograms []engine.Histogram) {
+		inIntervals += histograms[0].Values.TotalCount()
+		records = random.Mix(records ^ uint64(to) ^ uint64(histograms[0].Mean))
+	}
 	result := engine.Run(t.Context(), spec)
+	if total := result.Histograms[0].Values.TotalCount(); total == 0 || inIntervals != total {
+		t.Fatalf("the intervals hold %d of %d values", inIntervals, total)
+	}
 	if result.Ending != engine.Finished || result.Counters["timeouts"] == 0 || result.Counters["messages"] < 5000 {
 		t.Fatalf("a poor run: ending %v (%v), counters %v", result.Ending, result.Failure, result.Counters)
 	}
@@ -136,7 +151,10 @@ func runMixers(t *testing.T, network *link.Config, seed random.Seed, config engi
 func TestOneSeedGivesOneResultInEveryMode(t *testing.T) {
 	queues := peertest.Flat(dist.Uniform(3*ms, 6*ms))
 	queues.Uplink, queues.Downlink = dist.Constant[units.Bandwidth](1e6), dist.Uniform[units.Bandwidth](2e6, 4e6)
-	queues.Loss = 0.02
+	queues.Loss, queues.Jitter = 0.02, dist.Constant(ms/2)
+	if err := queues.Background.UnmarshalText([]byte("10%")); err != nil {
+		t.Fatal(err)
+	}
 	waxman := link.DefaultConfig()
 	waxman.Topology.Routers = 20
 	for name, network := range map[string]*link.Config{

@@ -22,10 +22,11 @@ type loop struct {
 	lookahead, bucket time.Duration
 
 	// now is the time before which every event has happened.
-	now      time.Duration
-	roster   roster
-	recorder *recorder
-	watch    watch
+	now        time.Duration
+	roster     roster
+	recorder   *recorder
+	histograms *histograms
+	watch      watch
 
 	finishedAt, progressAt time.Duration
 	backlog                int64
@@ -34,8 +35,9 @@ type loop struct {
 
 func (l *loop) run() *Result {
 	l.finishedAt = event.Never
-	l.roster = roster{pending: l.spec.Timeline.Events, from: l.spec.Warmup}
+	l.roster = roster{pending: l.spec.Timeline.Events, stalls: l.spec.Stalls, from: l.spec.Warmup}
 	l.recorder = newRecorder(l.cluster, l.spec)
+	l.histograms = newHistograms(l.cluster, l.spec)
 	l.watch.start(l.clock)
 	if l.clock != nil {
 		l.clock.Start(l.watch.began)
@@ -89,7 +91,7 @@ func (l *loop) stop() (time.Duration, Ending) {
 	if patience := l.spec.Program.Patience; patience > 0 && patience < stop-l.progressAt {
 		stop, ending = l.progressAt+patience, Stalled
 	}
-	if l.spec.Duration == 0 && l.backlog == 0 && len(l.roster.pending) == 0 {
+	if l.spec.Duration == 0 && l.backlog == 0 && l.roster.earliest() == event.Never {
 		return min(stop, l.cluster.lastEvent()+l.lookahead), Quiet
 	}
 	return stop, ending
@@ -143,7 +145,9 @@ func (l *loop) gather() {
 func (l *loop) mark() {
 	if l.recorder.mark(l.now, l.roster.live) {
 		l.watch.endWarmup()
+		l.histograms.forget()
 	}
+	l.histograms.mark(l.now)
 	l.watch.lap(l.now)
 }
 
@@ -168,6 +172,7 @@ func (l *loop) report() {
 		Now: l.now, Elapsed: time.Since(l.watch.began), LivePeers: l.roster.live,
 		Messages: l.recorder.count(&node.Messages),
 	}
+	progress.Latency, progress.Lateness = l.histograms.recent()
 	if l.clock != nil {
 		next := min(l.cluster.earliest(), l.roster.earliest(), l.recorder.next())
 		progress.Now = max(l.now, min(next, l.clock.Now()))
@@ -187,6 +192,7 @@ func (l *loop) result(ending Ending) *Result {
 		result.Digest += n.Digest()
 	}
 	l.recorder.finish(l.now, l.roster.live, result)
+	l.histograms.finish(l.now, result)
 	l.watch.fill(&result.Real, l.spec.Config.Speed)
 	return result
 }

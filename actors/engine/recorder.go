@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -12,7 +11,7 @@ import (
 // samples is the length of a series that a run aims at. One that reaches four times that is thinned.
 const samples = 200
 
-// recorder reads the stations' meters at fixed emulated times, and at the end.
+// recorder reads the stations' counters at fixed emulated times, and at the end.
 type recorder struct {
 	cluster *cluster
 	every   time.Duration
@@ -72,17 +71,7 @@ func (r *recorder) thin() {
 	r.series, r.every = r.series[:len(r.series)/2], 2*r.every
 }
 
-func (r *recorder) endWarmup() {
-	r.warmupEnd, r.warm = event.Never, r.counters()
-	for _, s := range r.cluster.stations {
-		for _, key := range r.cluster.world.Catalog.Histograms {
-			s.Meters.Histogram(&key).Reset()
-		}
-		if s.Lateness != nil {
-			s.Lateness.Reset()
-		}
-	}
-}
+func (r *recorder) endWarmup() { r.warmupEnd, r.warm = event.Never, r.counters() }
 
 func (r *recorder) count(key *meter.Key) (total int64) {
 	for _, s := range r.cluster.stations {
@@ -100,7 +89,7 @@ func (r *recorder) counters() map[string]int64 {
 	return totals
 }
 
-// finish fills in the counters, the histograms and the series of a run that stopped at now.
+// finish fills in the counters and the series of a run that stopped at now.
 func (r *recorder) finish(now time.Duration, live int, result *Result) {
 	if r.warmupEnd != event.Never {
 		r.endWarmup()
@@ -110,23 +99,5 @@ func (r *recorder) finish(now time.Duration, live int, result *Result) {
 	result.Counters = r.counters()
 	for name, count := range r.warm {
 		result.Counters[name] -= count
-	}
-	for _, key := range r.cluster.world.Catalog.Histograms {
-		total := meter.NewHistogram()
-		for _, s := range r.cluster.stations {
-			total.Merge(s.Meters.Histogram(&key))
-		}
-		result.Histograms = append(result.Histograms, Histogram{
-			Name: key.Name, Values: total.Values, OutOfRange: total.OutOfRange,
-			Min: min(total.Min, total.Max), Mean: total.Mean(), Max: total.Max,
-		})
-	}
-	slices.SortFunc(result.Histograms, func(a, b Histogram) int { return cmp.Compare(a.Name, b.Name) })
-	if r.cluster.world.Lateness != nil {
-		total := meter.NewHistogram()
-		for _, s := range r.cluster.stations {
-			total.Merge(s.Lateness)
-		}
-		result.Real.Lateness = total.Values
 	}
 }

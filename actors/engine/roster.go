@@ -11,6 +11,7 @@ import (
 // roster feeds the timeline into the queues, and keeps count of who is there.
 type roster struct {
 	pending []churn.Event
+	stalls  []Stall
 	// seq keeps the timeline's order among one peer's changes at one time.
 	seq  uint32
 	live int
@@ -20,15 +21,24 @@ type roster struct {
 }
 
 func (r *roster) earliest() time.Duration {
-	if len(r.pending) == 0 {
-		return event.Never
+	first := event.Never
+	if len(r.pending) > 0 {
+		first = r.pending[0].At
 	}
-	return r.pending[0].At
+	if len(r.stalls) > 0 {
+		first = min(first, r.stalls[0].From)
+	}
+	return first
 }
 
 // admit queues the changes before end.
 func (r *roster) admit(end time.Duration, station *node.Station) {
-	for ; r.earliest() < end; r.pending = r.pending[1:] {
+	for ; len(r.stalls) > 0 && r.stalls[0].From < end; r.stalls = r.stalls[1:] {
+		stall := r.stalls[0]
+		addr := event.NewAddr(stall.Peer, 0)
+		station.Push(&event.Event{Due: stall.From, Sent: stall.Until, From: addr, To: addr, Class: event.Stall}, nil)
+	}
+	for ; len(r.pending) > 0 && r.pending[0].At < end; r.pending = r.pending[1:] {
 		change := r.pending[0]
 		r.integrate(change.At)
 		if change.Change == churn.Join {

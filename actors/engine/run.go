@@ -9,6 +9,7 @@ import (
 	"go.uber.org/zap"
 
 	"idlewild/actors"
+	"idlewild/actors/engine/internal/heap"
 	"idlewild/actors/engine/internal/pace"
 	"idlewild/actors/internal/node"
 )
@@ -18,6 +19,9 @@ const (
 	peersPerShard = 2000
 	// quantum is the real time that the wall clock gathers events for before it runs them.
 	quantum = 250 * time.Microsecond
+
+	// memoryPerPeer is ample for a peer with an overlay, and its garbage.
+	memoryPerPeer = 3 << 10
 
 	baseBacklog    = 1 << 30
 	backlogPerPeer = 4 << 10
@@ -32,6 +36,8 @@ func Run(ctx context.Context, spec Spec) *Result {
 	}
 	defer context.AfterFunc(ctx, func() { world.Halt.Store(true) })()
 
+	heap.Expect(memoryPerPeer * spec.Network.Peers())
+
 	l := &loop{ctx: ctx, spec: &spec, lookahead: spec.Network.Lookahead()}
 	l.bucket = l.lookahead
 	if spec.Config.Clock == Wall {
@@ -40,6 +46,9 @@ func Run(ctx context.Context, spec Spec) *Result {
 		l.bucket = time.Duration(max(1, min(float64(l.lookahead), float64(quantum)*spec.Config.Speed)))
 	}
 	dispatch := spec.Config.dispatch()
+	if dispatch == Goroutine {
+		defer heap.RoomyStacks()()
+	}
 	l.cluster = newCluster(world, dispatch, l.bucket)
 	defer l.cluster.close()
 	world.Log.Info("run starts", zap.Int("peers", spec.Network.Peers()), zap.Uint32("shards", world.Shards),
@@ -68,6 +77,9 @@ func newWorld(spec Spec) *node.World {
 	}
 	if world.MaxBacklog == 0 {
 		world.MaxBacklog = baseBacklog + backlogPerPeer*int64(peers)
+	}
+	if spec.Trace != nil {
+		spec.Trace.attach(world)
 	}
 	spec.Program.Protocol.Declare(world.Catalog)
 	return world

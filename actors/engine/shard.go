@@ -1,11 +1,13 @@
 package engine
 
 import (
+	"slices"
 	"time"
 
 	"idlewild/actors/engine/internal/mailbox"
 	"idlewild/actors/internal/event"
 	"idlewild/actors/internal/node"
+	"idlewild/actors/internal/prefetch"
 )
 
 // shard is the peers whose numbers are equal modulo the number of shards, with their events.
@@ -50,7 +52,8 @@ func (s *shard) collect(outboxes []*node.Outbox) {
 func (s *shard) run(end time.Duration, station *node.Station) {
 	s.items = s.queue.Take(end, s.items[:0])
 	s.group()
-	for _, place := range s.active {
+	for next, place := range s.active {
+		s.prefetch(next)
 		turn := s.dispatcher.NextTurn()
 		turn.Begin(&s.nodes[place], end)
 		for i := s.last[place]; i != 0; i = s.previous[i-1] {
@@ -61,8 +64,24 @@ func (s *shard) run(end time.Duration, station *node.Station) {
 	}
 }
 
+// prefetch loads what later turns will need, in steps, since each holds the addresses for the next.
+func (s *shard) prefetch(next int) {
+	const step = 3
+	if i := next + 3*step; i < len(s.active) {
+		prefetch.Value(&s.nodes[s.active[i]])
+		s.dispatcher.PrefetchMailbox(int(s.active[i]))
+	}
+	if i := next + 2*step; i < len(s.active) {
+		s.nodes[s.active[i]].PrefetchPeer()
+		s.dispatcher.PrefetchActor(int(s.active[i]))
+	}
+	if i := next + step; i < len(s.active) {
+		s.nodes[s.active[i]].PrefetchParts()
+	}
+}
+
 func (s *shard) group() {
-	s.active, s.previous = s.active[:0], s.previous[:0]
+	s.active, s.previous = slices.Grow(s.active[:0], len(s.items)), slices.Grow(s.previous[:0], len(s.items))
 	for i, item := range s.items {
 		place := item.To.Peer() / s.count
 		if s.last[place] == 0 {

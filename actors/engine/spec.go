@@ -81,7 +81,8 @@ type Progress struct {
 	Messages int64
 	// Behind is the real time by which the run trails the wall clock.
 	Behind time.Duration
-	// Latency is that of the messages so far, in emulated time, and Lateness that of the handlers.
+	// Latency is that of recent messages, in emulated time, and Lateness that of the handlers so far.
+	// Both are estimates from a part of the peers.
 	Latency, Lateness Spread
 }
 

@@ -39,10 +39,4 @@ func (p *Peer) onToken(from actors.Addr, t token) {
 	p.pass(t)
 }
 
-func (p *Peer) pass(t token) {
-	other := uint32(p.env.Rand().IntN(int(p.peers - 1)))
-	if other >= p.env.Self().Peer() {
-		other++
-	}
-	actors.Send(p.env, actors.NewAddr(other, 1), t)
-}
+func (p *Peer) pass(t token) { actors.Send(p.env, actors.RandomHost(p.env, int(p.peers)), t) }

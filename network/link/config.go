@@ -15,23 +15,28 @@ import (
 
 // Config is the network section of a scenario.
 type Config struct {
-	Topology    topology.Config          `key:"topology" doc:"The routers that peers attach to."`
-	DelayScale  float64                  `key:"delay_scale" doc:"Factor on the topology's path delays."`
-	MinDelay    time.Duration            `key:"min_delay" doc:"Least delay between two peers. Shorter ones are raised to it and counted."`
-	AccessDelay *dist.Of[time.Duration]  `key:"access_delay" doc:"One-way delay of each peer's access link. By default 2ms to 20ms, and none where the topology's delays are end to end."`
-	Uplink      dist.Of[units.Bandwidth] `key:"uplink" doc:"Each peer's sending bandwidth."`
-	Downlink    dist.Of[units.Bandwidth] `key:"downlink" doc:"Each peer's receiving bandwidth."`
-	Loss        units.Share              `key:"loss" doc:"Chance that a message is lost on its path."`
+	Topology       topology.Config          `key:"topology" doc:"The routers that peers attach to."`
+	DelayScale     float64                  `key:"delay_scale" doc:"Factor on the topology's path delays."`
+	MinDelay       time.Duration            `key:"min_delay" doc:"Least delay between two peers. Shorter ones are raised to it and counted."`
+	AccessDelay    *dist.Of[time.Duration]  `key:"access_delay" doc:"One-way delay of each peer's access link. By default 2ms to 20ms, and none where the topology's delays are end to end."`
+	Uplink         dist.Of[units.Bandwidth] `key:"uplink" doc:"Each peer's sending bandwidth."`
+	Downlink       dist.Of[units.Bandwidth] `key:"downlink" doc:"Each peer's receiving bandwidth."`
+	Jitter         dist.Of[time.Duration]   `key:"jitter" doc:"Random extra delay of each message: a distribution, or a time, which means uniform from 0 up to it."`
+	Background     Background               `key:"background" doc:"Other traffic on every access link: none, CycloidGrid's medium or heavy flows, or a utilisation."`
+	BackgroundUnit units.Size               `key:"background_unit" doc:"Unit of the sizes of medium and heavy flows, which are at least 3 and on average 63 of it."`
+	CoreBandwidth  bool                     `key:"core_bandwidth" doc:"Whether the slowest link of a path also limits each bulk transfer."`
+	Loss           units.Share              `key:"loss" doc:"Chance that a message is lost on its path."`
 }
 
 // DefaultConfig describes home connections.
 func DefaultConfig() Config {
 	return Config{
-		Topology:   topology.DefaultConfig(),
-		DelayScale: 1,
-		MinDelay:   time.Millisecond,
-		Uplink:     dist.Constant[units.Bandwidth](5e6),
-		Downlink:   dist.Constant[units.Bandwidth](25e6),
+		Topology:       topology.DefaultConfig(),
+		DelayScale:     1,
+		BackgroundUnit: 1000,
+		MinDelay:       time.Millisecond,
+		Uplink:         dist.Constant[units.Bandwidth](5e6),
+		Downlink:       dist.Constant[units.Bandwidth](25e6),
 	}
 }
 
@@ -43,6 +48,8 @@ func (c *Config) Validate() error {
 			"%v is not a positive number", c.DelayScale)
 	case c.MinDelay <= 0:
 		return setting.Errorf("min_delay", "give a time such as 1ms", "must be positive")
+	case c.BackgroundUnit < 1 || c.BackgroundUnit > 1e12:
+		return setting.Errorf("background_unit", "give a size such as 1kB", "is not from 1B to 1TB")
 	case c.Uplink.Mean() <= 0:
 		return setting.Errorf("uplink", "give a bandwidth such as 5Mbps", "must be positive")
 	case c.Downlink.Mean() <= 0:

@@ -2,9 +2,11 @@ package link
 
 import (
 	"context"
+	"math/rand/v2"
 	"time"
 
 	"idlewild/network/topology"
+	"idlewild/workloads/dist"
 	"idlewild/workloads/hosts"
 	"idlewild/workloads/random"
 	"idlewild/workloads/setting"
@@ -30,6 +32,13 @@ type Network struct {
 	places []place
 
 	least, most time.Duration
+	// details is nil unless the topology is a graph.
+	details    topology.Details
+	lossyPaths bool
+	jitter     dist.Of[time.Duration]
+	background random.Seed
+	// calm says that there is no jitter, loss or spell.
+	calm bool
 }
 
 type place struct {
@@ -50,6 +59,13 @@ func New(ctx context.Context, config Config, population *hosts.Population, seed 
 		return nil, setting.Under("topology", err)
 	}
 	n := &Network{config: config, seed: seed.Split("ports"), paths: paths, warnings: warnings, peers: population.Len(), hosts: population}
+	n.background, n.jitter = seed.Split("background"), config.Jitter
+	if n.jitter.IsConstant() {
+		n.jitter = dist.Uniform(0, n.jitter.Mean())
+	}
+	n.details, _ = paths.(topology.Details)
+	n.lossyPaths = n.details != nil && n.details.Lossy()
+	n.calm = config.Loss == 0 && !n.lossyPaths && config.Jitter.Mean() == 0
 	nearest, farthest := n.attach(seed.Stream("attachment"))
 	least, most := paths.Range()
 	n.least = max(n.scaled(least)+2*nearest, config.MinDelay)
@@ -65,8 +81,16 @@ func (n *Network) attach(stream *random.Stream) (least, most time.Duration) {
 	}
 	least = longestDelay
 	n.places = make([]place, n.peers)
+	var order []int
+	if n.paths.EndToEnd() {
+		// Such routers are hosts, so peers share one only when all are taken.
+		order = rand.New(stream).Perm(n.paths.Routers())
+	}
 	for i := range n.places {
 		router := topology.Router(stream.IntN(n.paths.Routers()))
+		if order != nil {
+			router = topology.Router(order[i%len(order)])
+		}
 		delay := min(access.Draw(stream), longestDelay)
 		n.places[i] = place{access: delay, router: router}
 		least, most = min(least, delay), max(most, delay)
@@ -108,14 +132,6 @@ func (n *Network) Warnings() []string { return n.warnings }
 // Lookahead is the least time between sending a message and its arrival.
 func (n *Network) Lookahead() time.Duration { return n.least }
 
-// Timeout is how long to wait for the answer to a small request: one and a half of the slowest
-// round trips, with room for a queue of small messages on slow links.
-func (n *Network) Timeout() time.Duration {
-	const queued, slowShare = 16 << 10, 0.01
-	queue := n.config.Uplink.Quantile(slowShare).Time(queued) + n.config.Downlink.Quantile(slowShare).Time(queued)
-	return min(3*min(n.most, longestDelay)+min(queue, longestDelay), longestDelay)
-}
-
 // delay is the time from leaving one peer's uplink to reaching another's downlink.
 func (n *Network) delay(from, to uint32, stream *random.Stream) time.Duration {
 	if n.places == nil {
@@ -125,15 +141,9 @@ func (n *Network) delay(from, to uint32, stream *random.Stream) time.Duration {
 	return a.access + n.scaled(n.paths.Delay(a.router, b.router, stream)) + b.access
 }
 
-// Tries is how often to send a request before silence means that its receiver is gone: enough that
-// loss alone explains it less than once in 10,000 times.
-func (n *Network) Tries() int {
-	const doubt, mostTries = 1e-4, 16
-	delivered := 1 - float64(n.config.Loss)
-	failure := 1 - delivered*delivered
-	tries := 1
-	for chance := failure; chance > doubt && tries < mostTries; chance *= failure {
-		tries++
+func (n *Network) loss(from, to uint32) units.Share {
+	if !n.lossyPaths {
+		return n.config.Loss
 	}
-	return tries
+	return 1 - (1-n.config.Loss)*(1-n.details.Loss(n.Router(from), n.Router(to)))
 }

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"time"
 
 	"idlewild/workloads/random"
@@ -13,6 +14,8 @@ type Port struct {
 	up, down queue
 	// stream decides the loss and the random delay of what this peer sends.
 	stream random.Stream
+	// background is nil where there is none.
+	background *struct{ up, down flows }
 }
 
 // queue is one direction of a link, which sends messages one after another.
@@ -29,10 +32,35 @@ func (q *queue) pass(now time.Duration, size units.Size) (wait, done time.Durati
 
 // NewPort returns the idle link of a peer.
 func (n *Network) NewPort(peer uint32) Port {
-	stream := n.seed.Nth(uint64(peer))
-	up := max(n.config.Uplink.Draw(&stream), slowestLink)
-	down := max(n.config.Downlink.Draw(&stream), slowestLink)
-	return Port{up: queue{bandwidth: up}, down: queue{bandwidth: down}, stream: stream}
+	port := Port{stream: n.seed.Nth(uint64(peer))}
+	port.up.bandwidth = n.config.Uplink.Draw(&port.stream)
+	port.down.bandwidth = n.config.Downlink.Draw(&port.stream)
+	var up, down units.Bandwidth
+	if n.details != nil {
+		up, down = n.details.Access(n.Router(peer))
+	}
+	host := n.hosts.Of(int(peer))
+	port.up = queue{bandwidth: cmp.Or(host.Uplink, up, max(port.up.bandwidth, slowestLink)), freeAt: -units.Forever}
+	port.down = queue{bandwidth: cmp.Or(host.Downlink, down, max(port.down.bandwidth, slowestLink)), freeAt: -units.Forever}
+	if n.config.Background != (Background{}) {
+		port.background = &struct{ up, down flows }{
+			newFlows(&n.config, port.up.bandwidth, n.background.Nth(2*uint64(peer))),
+			newFlows(&n.config, port.down.bandwidth, n.background.Nth(2*uint64(peer)+1)),
+		}
+	}
+	return port
+}
+
+// Bandwidth returns the link's speed in each direction.
+func (p *Port) Bandwidth() (up, down units.Bandwidth) { return p.up.bandwidth, p.down.bandwidth }
+
+// Spare returns what background traffic leaves of Bandwidth, on average, for bulk data.
+func (p *Port) Spare() (up, down units.Bandwidth) {
+	up, down = p.Bandwidth()
+	if b := p.background; b != nil {
+		up, down = up*units.Bandwidth(1-b.up.load(up)), down*units.Bandwidth(1-b.down.load(down))
+	}
+	return up, down
 }
 
 // Passage is a message's way from its sender to the receiver's downlink.
@@ -47,23 +75,58 @@ type Passage struct {
 
 // Send charges a message to the uplink of port, which is that of peer from.
 func (n *Network) Send(port *Port, now time.Duration, from, to uint32, size units.Size) Passage {
+	if port.background != nil {
+		port.background.up.catchUp(&port.up, now)
+	}
 	wait, sent := port.up.pass(now, size)
 	delay := n.delay(from, to, &port.stream)
-	passage := Passage{
-		Wait:    wait,
-		Arrival: sent + max(delay, n.least),
-		Lost:    n.config.Loss > 0 && port.stream.Chance(float64(n.config.Loss)),
-		Raised:  delay < n.config.MinDelay,
-	}
-	for _, spell := range n.spells {
-		if spell.From <= now && now < spell.Until {
-			spell.apply(&passage, from, to, &port.stream)
-		}
+	passage := Passage{Wait: wait, Arrival: sent + max(delay, n.least), Raised: delay < n.config.MinDelay}
+	if !n.calm {
+		n.disturb(&passage, now, from, to, &port.stream)
 	}
 	return passage
 }
 
+func (n *Network) disturb(passage *Passage, now time.Duration, from, to uint32, stream *random.Stream) {
+	passage.Arrival += min(n.jitter.Draw(stream), longestDelay)
+	if loss := n.loss(from, to); loss > 0 {
+		passage.Lost = stream.Chance(float64(loss))
+	}
+	for _, spell := range n.spells {
+		if spell.lasts(now) {
+			spell.apply(passage, from, to, stream)
+		}
+	}
+}
+
 // Receive charges a message that arrives now to the downlink.
 func (p *Port) Receive(now time.Duration, size units.Size) (wait, delivery time.Duration) {
+	if p.background != nil {
+		p.background.down.catchUp(&p.down, now)
+	}
 	return p.down.pass(now, size)
+}
+
+// Course is the way of a bulk transfer. It is reliable, as over TCP, so loss does not touch it.
+type Course struct {
+	Delay time.Duration
+	// Limit is the least of the two links' spare bandwidths and, if it counts, the path's.
+	Limit units.Bandwidth
+}
+
+// Plot returns the course of a transfer that begins now from port, which is that of peer from.
+func (n *Network) Plot(port *Port, now time.Duration, from, to uint32) Course {
+	other := n.NewPort(to) // Only for its bandwidth, which never changes.
+	up, _ := port.Spare()
+	_, down := other.Spare()
+	course := Course{Delay: max(n.delay(from, to, &port.stream), n.least), Limit: min(up, down)}
+	if n.config.CoreBandwidth && n.details != nil {
+		course.Limit = min(course.Limit, max(n.details.Bottleneck(n.Router(from), n.Router(to)), slowestLink))
+	}
+	for _, spell := range n.spells {
+		if spell.lasts(now) {
+			course.Delay = min(course.Delay+min(spell.Delay, longestDelay), units.Forever/2)
+		}
+	}
+	return course
 }

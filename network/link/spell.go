@@ -26,14 +26,33 @@ type Spell struct {
 func (s *Spell) Affected() int64 { return s.affected.Load() }
 
 // Disturb adds spells to the network, before the run.
-func (n *Network) Disturb(spells ...*Spell) { n.spells = append(n.spells, spells...) }
+func (n *Network) Disturb(spells ...*Spell) {
+	n.spells = append(n.spells, spells...)
+	n.calm = n.calm && len(spells) == 0
+}
+
+// Cuts reports whether a partition drops what from sends to to now, and counts that if so.
+func (n *Network) Cuts(now time.Duration, from, to uint32) bool {
+	for _, spell := range n.spells {
+		if spell.lasts(now) && spell.cuts(from, to) {
+			spell.affected.Add(1)
+			return true
+		}
+	}
+	return false
+}
+
+func (s *Spell) lasts(now time.Duration) bool { return s.From <= now && now < s.Until }
+
+func (s *Spell) cuts(from, to uint32) bool {
+	return s.Sides != nil && (s.Sides[from] < s.Sides[to] || s.Sides[from] > s.Sides[to] && !s.OneWay)
+}
 
 func (s *Spell) apply(passage *Passage, from, to uint32, stream *random.Stream) {
-	cut := s.Sides != nil && (s.Sides[from] < s.Sides[to] || s.Sides[from] > s.Sides[to] && !s.OneWay)
 	switch {
 	case passage.Lost:
 		return
-	case cut, s.Loss > 0 && stream.Chance(float64(s.Loss)):
+	case s.cuts(from, to), s.Loss > 0 && stream.Chance(float64(s.Loss)):
 		passage.Lost = true
 	case s.Delay > 0:
 		passage.Arrival = min(passage.Arrival+min(s.Delay, longestDelay), units.Forever)

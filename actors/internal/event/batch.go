@@ -3,6 +3,7 @@ package event
 import (
 	"iter"
 	"math"
+	"slices"
 	"time"
 )
 
@@ -25,8 +26,16 @@ type Item struct {
 
 // Add appends a copy of e and of its payload.
 func (b *Batch) Add(e *Event, payload []byte) {
+	if len(b.events) == cap(b.events) {
+		b.double()
+	}
 	b.events = append(b.events, *e)
 	b.payloads = append(b.payloads, payload...)
+}
+
+// double leaves less garbage than append, which grows large slices by a quarter.
+func (b *Batch) double() {
+	b.events, b.payloads = slices.Grow(b.events, len(b.events)), slices.Grow(b.payloads, len(b.payloads))
 }
 
 // Len is the number of events.

@@ -11,6 +11,9 @@ import (
 // Addr is a peer's number in its low half and an incarnation in its high half.
 type Addr uint64
 
+// AnyIncarnation addresses whoever runs on a host.
+const AnyIncarnation = 1<<32 - 1
+
 // NewAddr combines a peer and an incarnation.
 func NewAddr(peer, incarnation uint32) Addr { return Addr(incarnation)<<32 | Addr(peer) }
 
@@ -27,6 +30,13 @@ type Class uint8
 const (
 	// Lifecycle is a join or a departure; Type holds the churn.Change.
 	Lifecycle Class = iota
+	// Stall holds a peer back until the time in Sent.
+	Stall
+	// Begin, End and Abort tell a receiver of a bulk transfer, and Close its sender. Seq names it.
+	Begin
+	End
+	Abort
+	Close
 	// Arrival is a message reaching the receiver's downlink.
 	Arrival
 	// Delivery is a message that has passed the downlink.

@@ -2,7 +2,10 @@ package event
 
 import (
 	"math/bits"
+	"slices"
 	"time"
+
+	"idlewild/actors/internal/prefetch"
 )
 
 const (
@@ -135,11 +138,17 @@ func (q *Queue) Take(end time.Duration, items []Item) []Item {
 
 func (q *Queue) takeBucket(i uint64, end time.Duration, items []Item) []Item {
 	batch := q.ring[i].head
+	items = slices.Grow(items, q.ring[i].count)
 	q.ring[i] = bucket{}
 	if q.filled[i/64] &^= 1 << (i % 64); q.filled[i/64] == 0 {
 		q.summary &^= 1 << (i / 64)
 	}
 	for batch != nil {
+		if next := batch.next; next != nil {
+			prefetch.Slice(next.events)
+			prefetch.Slice(next.payloads)
+			prefetch.Value(next.next)
+		}
 		for item := range batch.All() {
 			if item.Due < end {
 				items = append(items, item)

@@ -60,11 +60,13 @@ func (s *Set) Histogram(key *Key) *Histogram { return s.cells[key.slot].histogra
 
 // Histogram is a distribution of durations, with its exact sum and extremes.
 type Histogram struct {
-	Values     *hdrhistogram.Histogram
+	values     *hdrhistogram.Histogram
 	Min, Max   time.Duration
 	OutOfRange int64
 
 	sumHigh, sumLow uint64
+	// zeros are not in values yet. Most waits are zero, and counting them is cheaper.
+	zeros int64
 }
 
 // longest is about nine years.
@@ -72,12 +74,28 @@ const longest = 1 << 58
 
 // NewHistogram returns an empty histogram with three significant digits.
 func NewHistogram() *Histogram {
-	return &Histogram{Values: hdrhistogram.New(1, longest, 3), Min: math.MaxInt64}
+	return &Histogram{values: hdrhistogram.New(1, longest, 3), Min: math.MaxInt64}
 }
 
 // Record adds one value.
 func (h *Histogram) Record(d time.Duration) {
-	if d < 0 || h.Values.RecordValue(int64(d)) != nil {
+	if d == 0 {
+		h.zeros++
+	} else {
+		h.record(d)
+	}
+}
+
+// Values returns the distribution.
+func (h *Histogram) Values() *hdrhistogram.Histogram {
+	if h.zeros > 0 && h.values.RecordValues(0, h.zeros) == nil {
+		h.Min, h.zeros = 0, 0
+	}
+	return h.values
+}
+
+func (h *Histogram) record(d time.Duration) {
+	if h.values.RecordValues(int64(d), 1) != nil {
 		h.OutOfRange++
 		return
 	}
@@ -93,14 +111,14 @@ func (h *Histogram) addToSum(high, low uint64) {
 
 // Merge adds all values of other.
 func (h *Histogram) Merge(other *Histogram) {
-	h.OutOfRange += other.OutOfRange + h.Values.Merge(other.Values)
+	h.OutOfRange += other.OutOfRange + h.values.Merge(other.Values())
 	h.Min, h.Max = min(h.Min, other.Min), max(h.Max, other.Max)
 	h.addToSum(other.sumHigh, other.sumLow)
 }
 
 // Mean returns the mean, or 0 without values.
 func (h *Histogram) Mean() time.Duration {
-	count := h.Values.TotalCount()
+	count := h.Values().TotalCount()
 	if count == 0 {
 		return 0
 	}
@@ -110,6 +128,8 @@ func (h *Histogram) Mean() time.Duration {
 
 // Reset removes all values.
 func (h *Histogram) Reset() {
-	h.Values.Reset()
-	*h = Histogram{Values: h.Values, Min: math.MaxInt64}
+	if h.values.TotalCount() > 0 {
+		h.values.Reset()
+	}
+	*h = Histogram{values: h.values, Min: math.MaxInt64}
 }

@@ -43,6 +43,7 @@ type Catalog struct {
 // The engine's own metrics.
 var (
 	Messages = meter.NewKey("messages")
+	Latency  = meter.NewKey("message_latency")
 	Joins    = meter.NewKey("joins")
 	Leaves   = meter.NewKey("leaves")
 	Crashes  = meter.NewKey("crashes")
@@ -52,7 +53,9 @@ var (
 	lost           = meter.NewKey("messages_lost")
 	undeliverable  = meter.NewKey("messages_undeliverable")
 	raised         = meter.NewKey("delays_raised")
-	latency        = meter.NewKey("message_latency")
+	bulkBytes      = meter.NewKey("bulk_bytes")
+	aborted        = meter.NewKey("transfers_aborted")
+	transferTime   = meter.NewKey("transfer_time")
 	uplinkWait     = meter.NewKey("uplink_wait")
 	downlinkWait   = meter.NewKey("downlink_wait")
 )
@@ -60,8 +63,8 @@ var (
 // NewCatalog returns a catalog with the engine's own metrics.
 func NewCatalog() *Catalog {
 	return &Catalog{
-		Counters:   []meter.Key{Messages, bytesDelivered, sent, lost, undeliverable, raised, Joins, Leaves, Crashes},
-		Histograms: []meter.Key{latency, uplinkWait, downlinkWait},
+		Counters:   []meter.Key{Messages, bytesDelivered, sent, lost, undeliverable, raised, bulkBytes, aborted, Joins, Leaves, Crashes},
+		Histograms: []meter.Key{Latency, uplinkWait, downlinkWait, transferTime},
 		byType:     map[unsafe.Pointer]*Type{},
 	}
 }
@@ -96,6 +99,9 @@ func (c *Catalog) DeclareMetric(list *[]meter.Key, key meter.Key) {
 		c.Refuse(fmt.Errorf("two metrics are named %q; rename one", key.Name))
 	}
 }
+
+// Name returns the Go name of a type.
+func (c *Catalog) Name(number uint16) string { return c.types[number].goType.String() }
 
 // Refuse notes a mistake in a protocol's declaration.
 func (c *Catalog) Refuse(err error) { c.errs = append(c.errs, err) }

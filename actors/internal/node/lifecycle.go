@@ -25,9 +25,10 @@ func (n *Node) change(change churn.Change, addr event.Addr) {
 	case churn.Crash:
 		s.Meters.Add(&Crashes, 1)
 	}
+	n.dropTransfers()
 	s.backlog -= int64(n.timers.Len()) * timerFootprint
 	n.timers.Clear()
-	n.peer, n.parts = nil, nil
+	n.peer, n.parts, n.stalledUntil = nil, nil, 0
 }
 
 // Snapshot lets a live peer emit its final state, once the run has stopped at now.

@@ -18,6 +18,8 @@ type Envelope struct {
 	To      event.Addr
 	Token   uint64
 	IsReply bool
+	// Least is the least size of the message on a link, and Bulk that of the data that come with it.
+	Least, Bulk units.Size
 }
 
 // Send encodes a message and puts it on the node's uplink.
@@ -97,7 +99,7 @@ func (n *Node) transmit(t *Type, envelope Envelope, payload []byte) {
 		panic(fmt.Sprintf("%v was sent to %d.%d, which is no peer's address", t.goType, to.Peer(), to.Incarnation()))
 	}
 	n.seq++
-	size := link.Header + units.Size(len(payload))
+	size := max(link.Header+units.Size(len(payload)), min(envelope.Least, math.MaxUint32))
 	e := event.Event{
 		Sent: s.now, From: n.addr, To: to, Token: envelope.Token, Seq: n.seq,
 		Size: uint32(size), Length: uint32(len(payload)),
@@ -107,8 +109,12 @@ func (n *Node) transmit(t *Type, envelope Envelope, payload []byte) {
 		n.sendToSelf(e, payload)
 		return
 	}
-	passage := s.world.Network.Send(&n.port, s.now, n.addr.Peer(), to.Peer(), size)
 	s.Meters.Add(&sent, 1)
+	if envelope.Bulk > 0 {
+		n.beginTransfer(e, payload, envelope.Bulk)
+		return
+	}
+	passage := s.world.Network.Send(&n.port, s.now, n.addr.Peer(), to.Peer(), size)
 	s.Meters.Histogram(&uplinkWait).Record(passage.Wait)
 	if passage.Raised {
 		s.Meters.Add(&raised, 1)
@@ -130,7 +136,7 @@ type ownMessage struct {
 }
 
 func (n *Node) sendToSelf(e event.Event, payload []byte) {
-	if e.To == n.addr {
+	if n.answersTo(e.To) {
 		n.After(0, &ownMessage{node: n, event: e, payload: append([]byte(nil), payload...)})
 	}
 }
@@ -142,9 +148,13 @@ func (n *Node) deliver(item event.Item) {
 	meters := &n.station.Meters
 	meters.Add(&Messages, 1)
 	meters.Add(&bytesDelivered, int64(item.Size))
-	meters.Histogram(&latency).Record(item.Due - item.Sent)
 	chain := random.Mix(n.digest^uint64(item.Due)) ^ random.Mix(uint64(item.From))
 	n.digest = xxh3.HashSeed(item.Payload, chain+uint64(item.Type)<<32+uint64(item.Size))
+	if traces := n.station.world.Traces; traces != nil {
+		if item.To = n.addr; traces(item) {
+			n.station.Records.Add(item.Event, item.Payload)
+		}
+	}
 	n.dispatch(item)
 }
 
@@ -153,29 +163,5 @@ func (n *Node) dispatch(item event.Item) {
 		t.Resume(n, item)
 	} else {
 		t.Handle(n, item)
-	}
-}
-
-// Emit hands a record to the run's observers, if there are any for its type.
-func Emit[R any](n *Node, record R) {
-	s := n.station
-	t := s.world.Catalog.byType[identity[R]()]
-	if t == nil || len(t.Observers) == 0 {
-		return
-	}
-	payload := encode(s, t, record)
-	n.seq++
-	s.Records.Add(&event.Event{Due: s.now, From: n.addr, Seq: n.seq, Length: uint32(len(payload)), Type: t.number}, payload)
-}
-
-// Observe shows a record to its observers.
-func (s *Station) Observe(item event.Item) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			s.fail(cause, item.From, item.Due, "an observer of its "+s.world.Catalog.types[item.Type].goType.String())
-		}
-	}()
-	for _, observe := range s.world.Catalog.types[item.Type].Observers {
-		observe(s, item)
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"idlewild/actors/internal/event"
 	"idlewild/actors/internal/meter"
+	"idlewild/actors/internal/prefetch"
 	"idlewild/actors/internal/timer"
 	"idlewild/network/link"
 	"idlewild/workloads/hosts"
@@ -37,12 +38,11 @@ type Node struct {
 	port   link.Port
 	random random.Stream
 	// parts are the protocols that share this peer.
-	parts *part
-}
-
-type part struct {
-	state any
-	next  *part
+	parts []any
+	// stalledUntil holds back the node's timers and deliveries.
+	stalledUntil time.Duration
+	// bulk is nil until the incarnation has its first transfer.
+	bulk *bulk
 }
 
 // Init makes n the given peer, which has not joined yet.
@@ -52,6 +52,22 @@ func (n *Node) Init(world *World, peer uint32) {
 		wakeAt: event.Never,
 		port:   world.Network.NewPort(peer),
 		random: world.Seed.Nth(uint64(peer)),
+	}
+}
+
+// PrefetchPeer loads what the node points to.
+func (n *Node) PrefetchPeer() {
+	const firstFields = 64
+	prefetch.Boxed(n.peer, firstFields)
+	prefetch.Slice(n.parts)
+	n.timers.Prefetch()
+}
+
+// PrefetchParts loads the first protocol that was attached, which is mostly the busiest: an overlay.
+func (n *Node) PrefetchParts() {
+	const routingFields = 192
+	if len(n.parts) > 0 {
+		prefetch.Boxed(n.parts[0], routingFields)
 	}
 }
 
@@ -70,21 +86,29 @@ func (n *Node) Random() *random.Stream { return &n.random }
 // Host returns the peer's machine.
 func (n *Node) Host() hosts.Host { return n.station.world.Hosts.Of(int(n.addr.Peer())) }
 
+// Bandwidth returns the speeds of the node's link.
+func (n *Node) Bandwidth() (up, down units.Bandwidth) { return n.port.Bandwidth() }
+
+// answersTo reports whether addr means the node's live incarnation.
+func (n *Node) answersTo(addr event.Addr) bool {
+	return n.peer != nil && (addr == n.addr || addr.Incarnation() == event.AnyIncarnation)
+}
+
 // Log returns a logger that names the peer and the emulated time.
 func (n *Node) Log() *zap.Logger {
 	return n.station.world.Log.WithLazy(zap.Uint32("peer", n.addr.Peer()), zap.Duration("at", n.Now()))
 }
 
 // Attach lets state receive the messages whose handlers are its methods.
-func (n *Node) Attach(state any) { n.parts = &part{state: state, next: n.parts} }
+func (n *Node) Attach(state any) { n.parts = append(n.parts, state) }
 
 // Part returns the peer itself or the attached state that has type P.
 func Part[P any](n *Node) P {
 	if state, ok := n.peer.(P); ok {
 		return state
 	}
-	for p := n.parts; p != nil; p = p.next {
-		if state, ok := p.state.(P); ok {
+	for _, part := range n.parts {
+		if state, ok := part.(P); ok {
 			return state
 		}
 	}

@@ -30,6 +30,9 @@ type World struct {
 	MaxBacklog int64
 	// Lateness tells how long ago an emulated time really came. It is nil on the virtual clock.
 	Lateness func(due time.Duration) time.Duration
+	// Traces picks the deliveries that Trace is shown, with their decoded messages. Both may be nil.
+	Traces func(event.Item) bool
+	Trace  func(item event.Item, body any)
 	// Halt ends all turns early.
 	Halt atomic.Bool
 }

@@ -40,7 +40,7 @@ func (t *Turn) Add(item event.Item) { t.agenda.push(item) }
 func (t *Turn) Advance(s *Station) bool {
 	n := t.node
 	for !t.failed && !s.world.Halt.Load() {
-		timerDue := n.timers.Earliest()
+		timerDue := max(n.timers.Earliest(), n.stalledUntil)
 		if len(t.agenda) == 0 || timerDue < t.agenda[0].Due {
 			if timerDue < t.end {
 				t.next = event.Item{}
@@ -101,10 +101,25 @@ func (t *Turn) needsHandler(s *Station, item event.Item) bool {
 	case event.Lifecycle:
 		return true
 	case event.Delivery:
-		if n.peer != nil && n.addr == item.To {
+		switch {
+		case !n.answersTo(item.To):
+			s.Meters.Add(&undeliverable, 1)
+		case item.Due < n.stalledUntil:
+			t.postpone(s, item)
+		default:
 			return true
 		}
-		s.Meters.Add(&undeliverable, 1)
+	case event.Begin:
+		if n.answersTo(item.To) {
+			return true
+		}
+		n.refuse(s, item.Event)
+	case event.End, event.Abort, event.Close:
+		return n.bulk != nil
+	case event.Stall:
+		if n.peer != nil {
+			n.stalledUntil = max(n.stalledUntil, item.Sent)
+		}
 	case event.Wake:
 		n.wakeAt = item.Sent
 	case event.Arrival:
@@ -112,19 +127,33 @@ func (t *Turn) needsHandler(s *Station, item event.Item) bool {
 	return false
 }
 
+// postpone holds a delivery back until its stalled receiver resumes.
+func (t *Turn) postpone(s *Station, item event.Item) {
+	if item.Due = t.node.stalledUntil; item.Due >= t.end {
+		s.Push(item.Event, item.Payload)
+		return
+	}
+	s.backlog += item.Footprint()
+	t.agenda.push(item)
+}
+
 // Handle runs the handler that Advance stopped at. A panic ends the turn and is kept in s.
 func (t *Turn) Handle(n *Node, s *Station) {
 	defer t.contain(s)
 	if t.next.Event == nil {
-		s.enter(n, n.timers.Earliest())
+		s.enter(n, max(n.timers.Earliest(), n.stalledUntil))
 		t.fire(s)
 		return
 	}
 	s.enter(n, t.next.Due)
-	if t.next.Class == event.Delivery {
+	switch t.next.Class {
+	case event.Delivery:
+		s.Meters.Histogram(&Latency).Record(t.next.Due - t.next.Sent)
 		n.deliver(t.next)
-	} else {
+	case event.Lifecycle:
 		n.change(churn.Change(t.next.Type), t.next.To)
+	default:
+		n.onTransfer(t.next)
 	}
 }
 
@@ -160,6 +189,8 @@ func (t *Turn) describe(s *Station) string {
 		return "a timer"
 	case t.next.Class == event.Delivery:
 		return fmt.Sprintf("%v from peer %d", s.world.Catalog.types[t.next.Type].goType, t.next.From.Peer())
+	case t.next.Class != event.Lifecycle:
+		return fmt.Sprintf("a transfer from peer %d", t.next.From.Peer())
 	case churn.Change(t.next.Type) == churn.Join:
 		return "its start"
 	}

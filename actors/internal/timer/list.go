@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"idlewild/actors/internal/event"
+	"idlewild/actors/internal/prefetch"
 )
 
 // Action is what a timer does.
@@ -32,6 +33,9 @@ type slot struct {
 
 // Len is the number of pending timers.
 func (l *List) Len() int { return int(l.pending) }
+
+// Prefetch loads the timers of a short list.
+func (l *List) Prefetch() { prefetch.Slice(l.slots[:min(len(l.slots), 6)]) }
 
 // Earliest returns the first due time, or event.Never.
 func (l *List) Earliest() time.Duration {

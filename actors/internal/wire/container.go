@@ -9,22 +9,22 @@ import (
 	"github.com/vmihailenco/msgpack/v5/msgpcode"
 )
 
-func (known planner) containerPlan(t reflect.Type) (Plan, error) {
+func (known planner) containerCoder(t reflect.Type) (coder, error) {
 	element, err := known.plan(t.Elem())
 	isBytes := t.Elem().Kind() == reflect.Uint8
 	switch {
 	case err != nil:
-		return Plan{}, err
+		return coder{}, err
 	case t.Kind() == reflect.Pointer:
-		return pointerPlan(t.Elem(), element), nil
+		return pointerCoder(t.Elem(), element), nil
 	case t.Kind() == reflect.Array && isBytes:
-		return byteArrayPlan(t.Len()), nil
+		return byteArrayCoder(t.Len()), nil
 	case t.Kind() == reflect.Array:
-		return arrayPlan(t.Len(), sequence{element, t.Elem().Size()}), nil
+		return arrayCoder(t.Len(), sequence{element, t.Elem().Size()}), nil
 	case isBytes:
-		return byteSlicePlan, nil
+		return byteSliceCoder, nil
 	}
-	return slicePlan(t, sequence{element, t.Elem().Size()}), nil
+	return sliceCoder(t, sequence{element, t.Elem().Size()}), nil
 }
 
 // sequence is the plan for elements that lie one after another.
@@ -48,8 +48,8 @@ func (s sequence) decode(c *Codec, first unsafe.Pointer, n int) (err error) {
 	return err
 }
 
-func arrayPlan(n int, elements sequence) Plan {
-	return Plan{
+func arrayCoder(n int, elements sequence) coder {
+	return coder{
 		encode: func(c *Codec, p unsafe.Pointer) error { return elements.encode(c, p, n) },
 		decode: func(c *Codec, p unsafe.Pointer) error {
 			if err := expectLength(c.decoder.DecodeArrayLen, n); err != nil {
@@ -60,7 +60,7 @@ func arrayPlan(n int, elements sequence) Plan {
 	}
 }
 
-func slicePlan(t reflect.Type, elements sequence) Plan {
+func sliceCoder(t reflect.Type, elements sequence) coder {
 	// Converting an interface is much cheaper than reflect.NewAt, which looks the pointer type up.
 	pointer := reflect.Zero(reflect.PointerTo(t)).Interface()
 	at := func(p unsafe.Pointer) reflect.Value {
@@ -68,7 +68,7 @@ func slicePlan(t reflect.Type, elements sequence) Plan {
 		(*[2]unsafe.Pointer)(unsafe.Pointer(&boxed))[1] = p
 		return reflect.ValueOf(boxed).Elem()
 	}
-	return Plan{
+	return coder{
 		encode: func(c *Codec, p unsafe.Pointer) error {
 			slice := at(p)
 			if slice.IsNil() {
@@ -93,8 +93,8 @@ func slicePlan(t reflect.Type, elements sequence) Plan {
 	}
 }
 
-func pointerPlan(target reflect.Type, element *Plan) Plan {
-	return Plan{
+func pointerCoder(target reflect.Type, element *Plan) coder {
+	return coder{
 		encode: func(c *Codec, p unsafe.Pointer) error {
 			if *(*unsafe.Pointer)(p) == nil {
 				return c.encoder.EncodeNil()
@@ -111,8 +111,8 @@ func pointerPlan(target reflect.Type, element *Plan) Plan {
 	}
 }
 
-func byteArrayPlan(n int) Plan {
-	return Plan{
+func byteArrayCoder(n int) coder {
+	return coder{
 		encode: func(c *Codec, p unsafe.Pointer) error { return c.encoder.EncodeBytes(unsafe.Slice((*byte)(p), n)) },
 		decode: func(c *Codec, p unsafe.Pointer) error {
 			if err := expectLength(c.decoder.DecodeBytesLen, n); err != nil {
@@ -123,7 +123,7 @@ func byteArrayPlan(n int) Plan {
 	}
 }
 
-var byteSlicePlan = Plan{
+var byteSliceCoder = coder{
 	encode: func(c *Codec, p unsafe.Pointer) error { return c.encoder.EncodeBytes(*(*[]byte)(p)) },
 	decode: func(c *Codec, p unsafe.Pointer) error {
 		data, err := c.readBytes()

@@ -8,12 +8,11 @@ import (
 	"unsafe"
 
 	"github.com/vmihailenco/msgpack/v5"
+	"github.com/vmihailenco/msgpack/v5/msgpcode"
 )
 
 // Plan is the way to encode and decode values of one type.
-type Plan struct {
-	encode, decode func(c *Codec, p unsafe.Pointer) error
-}
+type Plan struct{ steps []step }
 
 // NewPlan returns the plan for t, or says why t cannot be a message.
 func NewPlan(t reflect.Type) (*Plan, error) { return planner{}.plan(t) }
@@ -28,26 +27,29 @@ func (known planner) plan(t reflect.Type) (*Plan, error) {
 	plan := new(Plan)
 	known[t] = plan
 	var err error
-	*plan, err = known.build(t)
+	plan.steps, err = known.steps(t)
 	return plan, err
 }
 
-func (known planner) build(t reflect.Type) (Plan, error) {
+func delegate(to coder) []step { return []step{{coder: &to}} }
+
+func (known planner) steps(t reflect.Type) ([]step, error) {
 	if encodesItself(t) {
-		return libraryPlan(t), nil
+		return delegate(libraryCoder(t)), nil
 	}
-	if plan, ok := scalarPlans[t.Kind()]; ok {
-		return plan, nil
+	if scalar, ok := scalarSteps[t.Kind()]; ok {
+		return []step{scalar}, nil
 	}
 	switch t.Kind() {
 	case reflect.Struct:
-		return known.structPlan(t)
+		return known.structSteps(t)
 	case reflect.Array, reflect.Slice, reflect.Pointer:
-		return known.containerPlan(t)
+		container, err := known.containerCoder(t)
+		return delegate(container), err
 	case reflect.Map:
-		return Plan{}, fmt.Errorf("%v is a map, whose order is not stable; use a slice", t)
+		return nil, fmt.Errorf("%v is a map, whose order is not stable; use a slice", t)
 	default:
-		return Plan{}, fmt.Errorf("%v cannot be sent; use numbers, strings, and slices or structs of them", t)
+		return nil, fmt.Errorf("%v cannot be sent; use numbers, strings, and slices or structs of them", t)
 	}
 }
 
@@ -59,46 +61,44 @@ func encodesItself(t reflect.Type) bool {
 	}, reflect.PointerTo(t).Implements)
 }
 
-func libraryPlan(t reflect.Type) Plan {
-	return Plan{
+func libraryCoder(t reflect.Type) coder {
+	return coder{
 		encode: func(c *Codec, p unsafe.Pointer) error { return c.encoder.EncodeValue(reflect.NewAt(t, p).Elem()) },
 		decode: func(c *Codec, p unsafe.Pointer) error { return c.decoder.DecodeValue(reflect.NewAt(t, p).Elem()) },
 	}
 }
 
-type field struct {
-	offset uintptr
-	plan   *Plan
-}
-
-func (known planner) structPlan(t reflect.Type) (Plan, error) {
-	fields := make([]field, 0, t.NumField())
+func (known planner) structSteps(t reflect.Type) ([]step, error) {
+	steps := arrayHeader(t.NumField())
 	for f := range t.Fields() {
 		if !f.IsExported() && (!f.Anonymous || f.Type.Kind() != reflect.Struct) {
-			return Plan{}, fmt.Errorf("field %s of %v is not exported; give it a capital letter", f.Name, t)
+			return nil, fmt.Errorf("field %s of %v is not exported; give it a capital letter", f.Name, t)
 		}
 		plan, err := known.plan(f.Type)
 		if err != nil {
-			return Plan{}, fmt.Errorf("field %s: %w", f.Name, err)
+			return nil, fmt.Errorf("field %s: %w", f.Name, err)
 		}
-		fields = append(fields, field{f.Offset, plan})
+		inner := plan.steps
+		if inner == nil { // The field's type contains t, and its plan is not finished.
+			inner = delegate(coder{encode: plan.encode, decode: plan.decode})
+		}
+		for _, s := range inner {
+			s.offset += f.Offset
+			steps = append(steps, s)
+		}
 	}
-	return Plan{
-		encode: func(c *Codec, p unsafe.Pointer) error {
-			err := c.encoder.EncodeArrayLen(len(fields))
-			for i := 0; err == nil && i < len(fields); i++ {
-				err = fields[i].plan.encode(c, unsafe.Add(p, fields[i].offset))
-			}
-			return err
-		},
-		decode: func(c *Codec, p unsafe.Pointer) error {
-			err := expectLength(c.decoder.DecodeArrayLen, len(fields))
-			for i := 0; err == nil && i < len(fields); i++ {
-				err = fields[i].plan.decode(c, unsafe.Add(p, fields[i].offset))
-			}
-			return err
-		},
-	}, nil
+	return steps, nil
+}
+
+func arrayHeader(n int) []step {
+	steps := delegate(coder{
+		encode: func(c *Codec, _ unsafe.Pointer) error { return c.encoder.EncodeArrayLen(n) },
+		decode: func(c *Codec, _ unsafe.Pointer) error { return expectLength(c.decoder.DecodeArrayLen, n) },
+	})
+	if n <= int(msgpcode.FixedArrayMask) {
+		steps[0].shortCut, steps[0].code = constant, msgpcode.FixedArrayLow|uint8(n)
+	}
+	return steps
 }
 
 func expectLength(read func() (int, error), want int) error {

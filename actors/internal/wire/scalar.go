@@ -2,67 +2,68 @@ package wire
 
 import (
 	"fmt"
+	"math"
 	"reflect"
 	"unsafe"
 
 	"github.com/vmihailenco/msgpack/v5"
 )
 
-var scalarPlans = map[reflect.Kind]Plan{
-	reflect.Int:     signedPlan[int](),
-	reflect.Int8:    signedPlan[int8](),
-	reflect.Int16:   signedPlan[int16](),
-	reflect.Int32:   signedPlan[int32](),
-	reflect.Int64:   signedPlan[int64](),
-	reflect.Uint:    unsignedPlan[uint](),
-	reflect.Uint8:   unsignedPlan[uint8](),
-	reflect.Uint16:  unsignedPlan[uint16](),
-	reflect.Uint32:  unsignedPlan[uint32](),
-	reflect.Uint64:  unsignedPlan[uint64](),
-	reflect.Bool:    methodPlan((*msgpack.Encoder).EncodeBool, (*msgpack.Decoder).DecodeBool),
-	reflect.Float32: methodPlan((*msgpack.Encoder).EncodeFloat32, (*msgpack.Decoder).DecodeFloat32),
-	reflect.Float64: methodPlan((*msgpack.Encoder).EncodeFloat64, (*msgpack.Decoder).DecodeFloat64),
-	reflect.String: {
+var scalarSteps = map[reflect.Kind]step{
+	reflect.Int:     signedStep[int](math.MaxInt),
+	reflect.Int8:    signedStep[int8](math.MaxInt8),
+	reflect.Int16:   signedStep[int16](math.MaxInt16),
+	reflect.Int32:   signedStep[int32](math.MaxInt32),
+	reflect.Int64:   signedStep[int64](math.MaxInt64),
+	reflect.Uint:    unsignedStep[uint](),
+	reflect.Uint8:   unsignedStep[uint8](),
+	reflect.Uint16:  unsignedStep[uint16](),
+	reflect.Uint32:  unsignedStep[uint32](),
+	reflect.Uint64:  unsignedStep[uint64](),
+	reflect.Bool:    {shortCut: boolean, coder: methodCoder((*msgpack.Encoder).EncodeBool, (*msgpack.Decoder).DecodeBool)},
+	reflect.Float32: {coder: methodCoder((*msgpack.Encoder).EncodeFloat32, (*msgpack.Decoder).DecodeFloat32)},
+	reflect.Float64: {coder: methodCoder((*msgpack.Encoder).EncodeFloat64, (*msgpack.Decoder).DecodeFloat64)},
+	reflect.String: {coder: &coder{
 		encode: func(c *Codec, p unsafe.Pointer) error { return c.encoder.EncodeString(*(*string)(p)) },
 		decode: func(c *Codec, p unsafe.Pointer) error {
 			text, err := c.readBytes()
 			*(*string)(p) = string(text)
 			return err
 		},
-	},
+	}},
 }
 
-func methodPlan[T any](encode func(*msgpack.Encoder, T) error, decode func(*msgpack.Decoder) (T, error)) Plan {
-	return Plan{
+func signedStep[T int | int8 | int16 | int32 | int64](most T) step {
+	return integerStep(most, (*msgpack.Encoder).EncodeInt, (*msgpack.Decoder).DecodeInt64)
+}
+
+func unsignedStep[T uint | uint8 | uint16 | uint32 | uint64]() step {
+	return integerStep(^T(0), (*msgpack.Encoder).EncodeUint, (*msgpack.Decoder).DecodeUint64)
+}
+
+type integer interface {
+	int | int8 | int16 | int32 | int64 | uint | uint8 | uint16 | uint32 | uint64
+}
+
+// integerStep refuses a number that does not fit, which the library would cut silently.
+func integerStep[T, Wide integer](most T, encode func(*msgpack.Encoder, Wide) error, decode func(*msgpack.Decoder) (Wide, error)) step {
+	return step{shortCut: natural, size: uint8(unsafe.Sizeof(most)), most: uint64(most), coder: &coder{
+		encode: func(c *Codec, p unsafe.Pointer) error { return encode(c.encoder, Wide(*(*T)(p))) },
+		decode: func(c *Codec, p unsafe.Pointer) error {
+			n, err := decode(c.decoder)
+			if *(*T)(p) = T(n); Wide(T(n)) != n {
+				return fmt.Errorf("%d does not fit into %T", n, most)
+			}
+			return err
+		},
+	}}
+}
+
+func methodCoder[T any](encode func(*msgpack.Encoder, T) error, decode func(*msgpack.Decoder) (T, error)) *coder {
+	return &coder{
 		encode: func(c *Codec, p unsafe.Pointer) error { return encode(c.encoder, *(*T)(p)) },
 		decode: func(c *Codec, p unsafe.Pointer) (err error) {
 			*(*T)(p), err = decode(c.decoder)
-			return err
-		},
-	}
-}
-
-func signedPlan[T int | int8 | int16 | int32 | int64]() Plan {
-	return Plan{
-		encode: func(c *Codec, p unsafe.Pointer) error { return c.encoder.EncodeInt(int64(*(*T)(p))) },
-		decode: func(c *Codec, p unsafe.Pointer) error {
-			n, err := c.decoder.DecodeInt64()
-			if *(*T)(p) = T(n); int64(T(n)) != n {
-				return fmt.Errorf("%d does not fit into %T", n, T(0))
-			}
-			return err
-		},
-	}
-}
-
-func unsignedPlan[T uint | uint8 | uint16 | uint32 | uint64]() Plan {
-	return Plan{
-		encode: func(c *Codec, p unsafe.Pointer) error { return c.encoder.EncodeUint(uint64(*(*T)(p))) },
-		decode: func(c *Codec, p unsafe.Pointer) error {
-			n, err := c.decoder.DecodeUint64()
-			if *(*T)(p) = T(n); uint64(T(n)) != n {
-				return fmt.Errorf("%d does not fit into %T", n, T(0))
-			}
 			return err
 		},
 	}

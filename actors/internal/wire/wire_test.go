@@ -32,6 +32,9 @@ type everything struct {
 	Many   []inner
 	Maybe  *inner
 	Nested [][]int32
+	Short  int16
+	Plain  int
+	Word   uint32
 }
 
 func planFor[T any](t testing.TB) *Plan {
@@ -108,4 +111,24 @@ func TestBadBytesAreRefused(t *testing.T) {
 	if err := NewCodec().Decode(planFor[[]uint64](t), []byte{0xdd, 0x10, 0, 0, 0}, unsafe.Pointer(&list)); err == nil || cap(list) > 0 {
 		t.Errorf("five bytes made room for %d elements (%v)", cap(list), err)
 	}
+}
+
+func FuzzDecodeAgreesWithTheLibrary(f *testing.F) {
+	type numbers struct {
+		Signed   int64
+		Unsigned uint64
+		List     []int16
+	}
+	f.Add([]byte{0x93, 0xd1, 0x80, 0, 0xce, 1, 2, 3, 4, 0x91, 0xe0})
+	f.Add([]byte{0x93, 0xcf, 0xff, 0, 0, 0, 0, 0, 0, 0, 0, 0xc0})
+	plan := planFor[numbers](f)
+	f.Fuzz(func(t *testing.T, data []byte) {
+		var got, want numbers
+		if NewCodec().Decode(plan, data, unsafe.Pointer(&got)) != nil {
+			return
+		}
+		if err := msgpack.Unmarshal(data, &want); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%x is %+v, but for the library %+v (%v)", data, got, want, err)
+		}
+	})
 }

@@ -4,7 +4,11 @@ import (
 	"github.com/asynkron/protoactor-go/actor"
 
 	"idlewild/actors/internal/node"
+	"idlewild/actors/internal/prefetch"
 )
+
+// contextSize is about that of Proto.Actor's state for one actor.
+const contextSize = 104
 
 // Inline runs each handler at once, on the goroutine that calls Run.
 type Inline struct {
@@ -39,6 +43,12 @@ func (d *Inline) Spawn(n *node.Node) {
 	d.spawning = n
 	d.system.Root.Spawn(d.props)
 }
+
+// PrefetchMailbox implements Dispatcher.
+func (d *Inline) PrefetchMailbox(place int) { prefetch.Value(&d.mailboxes[place]) }
+
+// PrefetchActor implements Dispatcher.
+func (d *Inline) PrefetchActor(place int) { prefetch.Boxed(d.mailboxes[place].invoker, contextSize) }
 
 // NextTurn implements Dispatcher.
 func (d *Inline) NextTurn() *node.Turn { return &d.visit.turn }

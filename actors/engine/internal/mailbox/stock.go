@@ -6,6 +6,7 @@ import (
 	"github.com/asynkron/protoactor-go/actor"
 
 	"idlewild/actors/internal/node"
+	"idlewild/actors/internal/prefetch"
 )
 
 // Stock uses Proto.Actor's own mailbox and dispatcher, so that the nodes of a window run at once,
@@ -36,6 +37,12 @@ func (d *Stock) Spawn(n *node.Node) {
 	d.busy.Add(1)
 	d.pids = append(d.pids, d.system.Root.Spawn(d.props))
 }
+
+// PrefetchMailbox implements Dispatcher.
+func (d *Stock) PrefetchMailbox(place int) { prefetch.Value(&d.pids[place]) }
+
+// PrefetchActor implements Dispatcher.
+func (d *Stock) PrefetchActor(place int) { prefetch.Value(d.pids[place]) }
 
 // NextTurn implements Dispatcher.
 func (d *Stock) NextTurn() *node.Turn {

@@ -19,6 +19,9 @@ import (
 type Dispatcher interface {
 	// Spawn makes an actor of the next node.
 	Spawn(n *node.Node)
+	// PrefetchMailbox, and a little later PrefetchActor, say that a turn is near.
+	PrefetchMailbox(place int)
+	PrefetchActor(place int)
 	// NextTurn returns a turn to fill and pass to Run.
 	NextTurn() *node.Turn
 	// Run starts a turn; s serves the events that need no handler.

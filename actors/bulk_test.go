@@ -1,0 +1,97 @@
+package actors_test
+
+import (
+	"testing"
+	"time"
+
+	"idlewild/actors"
+	"idlewild/actors/engine"
+	"idlewild/actors/peertest"
+	"idlewild/network/link"
+	"idlewild/workloads/churn"
+	"idlewild/workloads/dist"
+	"idlewild/workloads/units"
+)
+
+// megabyte is 1,000,000 bytes on the link, with the 31 of a hello of one letter.
+const megabyte = 1_000_000 - 31
+
+// linked returns three peers, 10 ms apart, whose links carry the given megabytes a second.
+func linked(t *testing.T, up, down units.Bandwidth) *peertest.World {
+	network := peertest.Flat(dist.Constant(10 * ms))
+	network.Uplink, network.Downlink = dist.Constant(8e6*up), dist.Constant(8e6*down)
+	return peertest.New(t, peertest.Config{Peers: 3, Network: network})
+}
+
+// sending makes each peer but the first send it a megabyte, after the given times.
+func sending(after ...time.Duration) func(*diarist) {
+	return func(d *diarist) {
+		if i := int(d.env.Self().Peer()) - 1; i >= 0 && i < len(after) && d.env.Self().Incarnation() == 1 {
+			d.env.After(after[i], func() { actors.SendBulk(d.env, first, hello{string(rune('a' + i))}, megabyte) })
+		}
+	}
+}
+
+func TestATransferTakesItsSizeOverTheSlowerEnd(t *testing.T) {
+	expectDiary(t, linked(t, 1, 5), sending(0), "1.01s 0.1 a")
+	counters := expectDiary(t, linked(t, 5, 1), sending(0), "1.01s 0.1 a")
+	if counters["bulk_bytes"] != megabyte || counters["messages"] != 1 {
+		t.Errorf("counters %v", counters)
+	}
+}
+
+func TestTransfersShareALink(t *testing.T) {
+	expectDiary(t, linked(t, 5, 1), sending(0, 500*ms), "1.51s 0.1 a", "2.01s 0.1 b")
+	expectDiary(t, linked(t, 1, 2), sending(0, 0), "1.01s 0.1 a", "1.01s 0.1 b")
+	expectDiary(t, linked(t, 1, 5), func(d *diarist) {
+		if d.env.Self() == second {
+			actors.SendBulk(d.env, first, hello{"a"}, megabyte)
+			d.env.Upload(2_000_000, func() { d.write("uploaded") })
+			d.env.Download(1_000_000, func() { d.write("downloaded") })
+		}
+	}, "200ms 1.1 downloaded", "2.01s 0.1 a", "3s 1.1 uploaded")
+}
+
+func TestAHeartbeatPassesATransfer(t *testing.T) {
+	expectDiary(t, linked(t, 1, 1), func(d *diarist) {
+		sending(0)(d)
+		if d.env.Self() == second {
+			d.env.After(500*ms, func() { actors.SendSized(d.env, first, hello{"beat"}, 1000) })
+		}
+	}, "512ms 0.1 beat", "1.01s 0.1 a")
+}
+
+func TestACrashStopsATransferAndFreesTheLink(t *testing.T) {
+	// At 1.5 s the sender's own link is done, but the shared downlink is not.
+	for crash, rest := range map[time.Duration]string{500 * ms: "1.26s 0.1 b", 1500 * ms: "1.76s 0.1 b"} {
+		world := linked(t, 5, 1)
+		world.Schedule(crash, 1, churn.Crash)
+		if counters := expectDiary(t, world, sending(0, 0), rest); counters["transfers_aborted"] != 1 {
+			t.Errorf("counters %v", counters)
+		}
+	}
+	world := linked(t, 1, 1)
+	world.Schedule(500*ms, 0, churn.Crash)
+	world.Schedule(600*ms, 0, churn.Join)
+	expectDiary(t, world, sending(0, time.Second))
+}
+
+func TestAPartitionStopsATransfer(t *testing.T) {
+	world := linked(t, 1, 5)
+	world.Network.Disturb(&link.Spell{From: 500 * ms, Until: time.Hour, Sides: []uint8{0, 1, 0}})
+	expectDiary(t, world, sending(0, 0), "1.01s 0.1 b")
+}
+
+func TestAStalledPeerCatchesUpWhenItResumes(t *testing.T) {
+	world := linked(t, 1, 1)
+	world.Stalls = []engine.Stall{{Peer: 0, From: 5 * ms, Until: 2 * time.Second}}
+	expectDiary(t, world, func(d *diarist) {
+		sending(0)(d)
+		if d.env.Self() == second {
+			actors.Send(d.env, first, hello{"message"})
+		} else if d.env.Self() == first {
+			d.env.After(4*ms, func() { d.write("before") })
+			d.env.After(6*ms, func() { d.write("timer") })
+		}
+	}, "4ms 0.1 before", "2s 0.1 message", "2s 0.1 timer", "2s 0.1 a")
+}

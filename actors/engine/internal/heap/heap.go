@@ -1,0 +1,40 @@
+// Package heap prepares the Go runtime's memory for a run.
+package heap
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+	"sync"
+)
+
+const (
+	// worthwhile is the size from which address translation shows in a run's speed.
+	worthwhile = 16 << 20
+	// From the size vast, garbage may be only a third of the live heap, and not all of it.
+	vast, thriftyPercent = 1 << 30, 33
+)
+
+var (
+	mu       sync.Mutex
+	prepared int
+)
+
+// Expect asks for huge pages under the next size bytes that the process allocates. Peers are
+// visited at random, so with small pages most events would also miss the translation cache.
+//
+// The runtime has no setting for that. So this allocates the room, which stays untouched and costs
+// no memory, gives the advice, and frees it for the runtime to use again.
+func Expect(size int) {
+	mu.Lock()
+	defer mu.Unlock()
+	if size < worthwhile || size <= prepared {
+		return
+	}
+	prepared = size
+	adviseHuge(make([]byte, size))
+	runtime.GC()
+	if size >= vast && os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(thriftyPercent)
+	}
+}
