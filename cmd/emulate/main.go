@@ -5,6 +5,7 @@ import (
 	"idlewild/experiments/cli"
 	"idlewild/experiments/kinds/phold"
 	"idlewild/experiments/kinds/stealing"
+	"idlewild/experiments/kinds/traffic"
 )
 
-func main() { cli.Main(phold.Kind(), stealing.Kind()) }
+func main() { cli.Main(phold.Kind(), stealing.Kind(), traffic.Kind()) }

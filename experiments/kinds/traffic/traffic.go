@@ -1,0 +1,82 @@
+// Package traffic is the experiment kind that measures the links' queues under Poisson load.
+package traffic
+
+import (
+	"embed"
+	"fmt"
+
+	"idlewild/actors"
+	"idlewild/actors/traffic"
+	"idlewild/experiments/kind"
+	"idlewild/network/link"
+	"idlewild/workloads/dist"
+	"idlewild/workloads/setting"
+	"idlewild/workloads/units"
+)
+
+//go:embed *.yaml
+var scenarios embed.FS
+
+// Kind returns the kind "traffic".
+func Kind() kind.Kind {
+	return kind.Kind{
+		Name:      "traffic",
+		Summary:   "Poisson sends to random peers, which load the access links",
+		Defaults:  "duration: 60s",
+		Scenarios: scenarios,
+		Headline: []kind.Metric{
+			{Name: "messages", Label: "messages"},
+			{Name: "uplink_utilisation", Label: "uplink load", Unit: kind.Share},
+		},
+		Latencies: []string{"uplink_wait", "downlink_wait"},
+		New:       func() kind.Experiment { return &settings{Rate: 10, Size: dist.Constant[units.Size](1500)} },
+	}
+}
+
+type settings struct {
+	Rate units.Rate          `key:"rate" doc:"Sends of each peer, as a Poisson process."`
+	Size dist.Of[units.Size] `key:"size" doc:"Size on the link, headers included."`
+	Bulk bool                `key:"bulk" doc:"Send bulk transfers, which share a link, in place of messages, which queue."`
+}
+
+// leastSize is a header and an empty message.
+const leastSize = link.Header + 1
+
+func (s *settings) Validate() error {
+	const leastRate, mostRate, mostSize = 1e-9, 1e7, 1 << 30
+	switch {
+	case s.Rate < leastRate || s.Rate > mostRate:
+		return setting.Errorf("rate", "give a rate such as 10/s, of at most 1e7/s", "%s is out of range", units.Format(s.Rate))
+	case s.Size.Mean() < leastSize:
+		return setting.Errorf("size", fmt.Sprintf("give at least %dB", leastSize), "is less than an empty message")
+	case s.Size.Mean() > mostSize && !s.Bulk:
+		return setting.Errorf("size", "give at most 1GiB, or set bulk: true", "is too large for a message")
+	}
+	return nil
+}
+
+func (*settings) Demand(int) (kind.Demand, error) { return kind.Demand{MinPeers: 2}, nil }
+
+func (s *settings) Prepare(world *kind.World) (*kind.Trial, error) {
+	config := &traffic.Config{Peers: world.Peers, Gaps: dist.Exponential(units.Seconds(1 / float64(s.Rate))), Sizes: s.Size, Bulk: s.Bulk}
+	var load float64
+	for peer := range uint32(world.Peers) {
+		port := world.Network.NewPort(peer)
+		up, _ := port.Bandwidth()
+		spare, _ := port.Spare()
+		load += 1 - float64(spare/up) + float64(s.Rate)*8*float64(s.Size.Mean())/float64(up)
+	}
+	load /= float64(world.Peers)
+	trial := &kind.Trial{
+		Program: actors.Program{
+			Protocol: traffic.Protocol,
+			NewPeer:  func(env *actors.Env) actors.Peer { return traffic.New(env, config) },
+		},
+		Judge: func(outcome *kind.Outcome) { outcome.Metrics["uplink_utilisation"] = load },
+	}
+	if load >= 1 {
+		trial.Warnings = []string{fmt.Sprintf("the uplinks are offered %.0f%% of what they can carry, so their queues grow "+
+			"without end; lower experiment.rate or experiment.size", 100*load)}
+	}
+	return trial, nil
+}

@@ -1,0 +1,37 @@
+package traffic
+
+import (
+	"fmt"
+	"math"
+	"testing"
+
+	"idlewild/experiments/internal/kindtest"
+)
+
+func expectWait(t *testing.T, histogram string, wantMs, tolerance float64, sets ...string) {
+	t.Helper()
+	got := kindtest.Run(t, Kind(), "traffic", append(sets, "network.topology.model=flat")...).Histograms[histogram].Mean
+	if math.Abs(got/wantMs-1) > tolerance {
+		t.Errorf("%v: a mean %s of %.3f ms, want %.3f", sets, histogram, got, wantMs)
+	}
+}
+
+func md1(load, serviceMs float64) float64 { return load * serviceMs / (2 * (1 - load)) }
+
+func TestUplinksAreMD1Queues(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes four million messages")
+	}
+	for rate, peers := range map[int]int{30: 20, 60: 20, 90: 130} {
+		expectWait(t, "uplink_wait", md1(float64(rate)/100, 10), 0.03, fmt.Sprint("peers=", peers), fmt.Sprintf("experiment.rate=%d/s", rate))
+	}
+}
+
+func TestAUtilisationDelaysMessagesAsItsPacketsWould(t *testing.T) {
+	// Rare messages find the queue in its steady state, and frequent ones follow it packet by packet.
+	for _, sets := range [][]string{{"experiment.rate=0.1/s", "duration=2h"}, {"experiment.rate=10/s", "duration=3min"}} {
+		sets = append(sets, "network.background=60%", "experiment.size=29B", "network.downlink=2Mbps")
+		expectWait(t, "uplink_wait", md1(0.6, 12), 0.04, sets...)
+		expectWait(t, "downlink_wait", md1(0.6, 6), 0.04, sets...)
+	}
+}
