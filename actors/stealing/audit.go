@@ -1,16 +1,25 @@
 package stealing
 
-import "idlewild/workloads/span"
+import (
+	"slices"
+
+	"idlewild/workloads/span"
+)
 
 // audit looks for work that is nowhere: claimed or stolen by a peer that crashed before its first
 // timestamp, or in a bucket whose holders all went. A bucket that cannot be read counts as empty.
 func (o *owner) audit() {
 	var pooled []span.Span
+	var stocked []int
 	waiting := o.job.freshBuckets() + 1
 	for index := range waiting {
 		o.pool.Apply(o.job.bucketKey(index), poolOp{Verb: list}, func(reply poolResult, _ bool) {
 			pooled = append(pooled, reply.Tasks...)
+			if index != discarded && slices.ContainsFunc(reply.Tasks, o.job.holdsSeveralTasks) {
+				stocked = append(stocked, index)
+			}
 			if waiting--; waiting == 0 {
+				o.stocked = stocked
 				o.republish(o.nowhere(pooled))
 				o.env.After(o.job.Timestamp, o.audit)
 			}
@@ -42,6 +51,6 @@ func (o *owner) republish(unseen []span.Span) {
 	o.unseen = append(o.unseen, span.NewSet(span.NewSet(lost...).Missing(unseen...)...))
 	if len(lost) > 0 {
 		republished.Add(o.env, int64(len(lost)))
-		o.publish(discarded, lost)
+		o.putBack(lost)
 	}
 }

@@ -1,7 +1,7 @@
 package stealing
 
 // pollsPerRecheck is how seldom an idle volunteer looks again at a bucket that it has found empty.
-// One can refill when an older copy of it wins, as after a partition.
+// The owner may have put a task back just too late, or an older copy may have won after a partition.
 const pollsPerRecheck = 4
 
 // seekInPool claims at the home bucket, and moves on when that is empty. Once all are, only

@@ -93,3 +93,5 @@ func (j *Job) taskEnd(unit units.Work) units.Work {
 	}
 	return j.taskStart(int(task) + 2)
 }
+
+func (j *Job) holdsSeveralTasks(s span.Span) bool { return j.taskEnd(s.From) < s.To }

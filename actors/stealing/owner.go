@@ -15,6 +15,8 @@ type owner struct {
 	leases map[actors.Addr]*lease
 	// unseen has, for each of the last audits, the work that it found nowhere. The newest is last.
 	unseen []*span.Set
+	// stocked lists the buckets that had fresh tasks at the last audit.
+	stocked []int
 }
 
 // lease is what a volunteer last said that it holds.
@@ -28,6 +30,7 @@ func startOwner(env *actors.Env, job *Job, pool *pool) {
 	o := actors.Attach(env, &owner{env: env, job: job, pool: pool, leases: map[actors.Addr]*lease{}})
 	for index := 1; index <= job.freshBuckets(); index++ {
 		o.publish(index, []span.Span{job.freshTasks(index)})
+		o.stocked = append(o.stocked, index)
 	}
 	env.After(job.Timestamp, o.audit)
 }
@@ -35,6 +38,15 @@ func startOwner(env *actors.Env, job *Job, pool *pool) {
 // publish does not insist: an audit finds what did not get there.
 func (o *owner) publish(index int, tasks []span.Span) {
 	o.pool.Apply(o.job.bucketKey(index), poolOp{Verb: publish, Tasks: tasks}, func(poolResult, bool) {})
+}
+
+// putBack prefers a bucket that volunteers still claim from, so that tasks do not pile up until the end.
+func (o *owner) putBack(tasks []span.Span) {
+	index := discarded
+	if len(o.stocked) > 0 {
+		index = o.stocked[o.env.Rand().IntN(len(o.stocked))]
+	}
+	o.publish(index, tasks)
 }
 
 func (o *owner) onResult(caller actors.Caller[receipt], r result) {
@@ -80,7 +92,7 @@ func (o *owner) accept(done span.Span) {
 func (o *owner) discard(l *lease, reason *actors.Counter) {
 	if rest := o.ledger.Missing(l.held); len(rest) > 0 {
 		reason.Add(o.env, 1)
-		o.publish(discarded, rest)
+		o.putBack(rest)
 	}
 	l.held = span.Span{}
 }

@@ -1,11 +1,14 @@
 package stealing
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"idlewild/actors/overlay"
 	"idlewild/actors/overlay/store"
 	"idlewild/workloads/span"
+	"idlewild/workloads/units"
 )
 
 // pool is the buckets of available tasks, each under a key of the DHT.
@@ -14,8 +17,18 @@ type pool = store.Store[bucket, poolOp, poolResult]
 // bucket is ordered.
 type bucket []span.Span
 
-// discarded is the bucket for tasks that were handed back, abandoned or lost. Those from 1 up hold
-// equity's fresh tasks.
+// add joins task with the spans that it overlaps or touches, so adding it twice does no harm.
+func (b *bucket) add(task span.Span) {
+	first, _ := slices.BinarySearchFunc(*b, task.From, func(s span.Span, from units.Work) int { return cmp.Compare(s.To, from) })
+	last := first
+	for ; last < len(*b) && (*b)[last].From <= task.To; last++ {
+		task = span.Span{From: min(task.From, (*b)[last].From), To: max(task.To, (*b)[last].To)}
+	}
+	*b = slices.Replace(*b, first, last, task)
+}
+
+// discarded is the bucket that idle volunteers watch, for tasks that were handed back, abandoned or
+// lost. Those from 1 up hold equity's fresh tasks.
 const discarded = 0
 
 // freshBuckets is the number of buckets beside the discarded one.
@@ -62,7 +75,9 @@ type poolResult struct {
 func (j *Job) applyToBucket(b *bucket, found bool, op poolOp) (result poolResult, changed bool) {
 	switch op.Verb {
 	case publish:
-		*b = span.NewSet(append(op.Tasks, *b...)...).Spans()
+		for _, task := range op.Tasks {
+			b.add(task)
+		}
 		return poolResult{}, true
 	case list:
 		return poolResult{Missing: !found, Tasks: *b}, !found

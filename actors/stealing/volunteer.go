@@ -79,10 +79,15 @@ func (v *volunteer) backoff() actors.Backoff {
 }
 
 func (v *volunteer) seekLater() {
+	const steps = 4
 	backoff := v.backoff()
 	if v.job.Strategy != Equity {
 		// Any one idle volunteer can take a discarded task, but a straggler is found only by chance.
 		backoff.Longest = v.job.StealRetry
+	}
+	if v.job.Strategy != Equity || v.emptyBuckets == v.job.freshBuckets() {
+		// Work is scarce, and many are looking.
+		backoff.First = max(backoff.First, backoff.Longest/steps)
 	}
 	v.failures++
 	v.env.After(backoff.Pause(v.env, v.failures), v.seek)

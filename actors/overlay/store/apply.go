@@ -50,6 +50,7 @@ func (s *Store[V, Op, R]) onApply(caller actors.Caller[outcome[R]], request appl
 	if !found {
 		s.insert(i, it)
 	}
-	it.Version = version{Changes: it.Version.Changes + 1, Writer: s.env.Self()}
-	s.settle(s.items[i:i+1], true)
+	change := update[Op]{Request: request, From: it.Version, To: version{Changes: it.Version.Changes + 1, Writer: s.env.Self()}}
+	it.Version = change.To
+	s.spread(it, change)
 }

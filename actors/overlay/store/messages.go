@@ -41,6 +41,9 @@ type copies[V any] struct {
 	Handover bool
 }
 
+// missed asks for the whole value, after an update that did not fit.
+type missed struct{ Key overlay.ID }
+
 // offer brings a copy that its holder has not heard of for long to the key's owner.
 type offer[V any] struct{ Record record[V] }
 

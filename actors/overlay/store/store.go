@@ -22,7 +22,8 @@ type Schema[V, Op, R any] struct {
 	// Replicas is how many peers hold each value, its owner included.
 	Replicas int
 	// Apply carries out op on a value, which is zero if found is false, and says whether to keep
-	// what it made of it. An operation whose reply was lost may be applied again.
+	// what it made of it. Every holder repeats it, so it must depend on nothing else and leave op as
+	// it is. An operation whose reply was lost may be applied again.
 	Apply func(value *V, found bool, op Op) (result R, changed bool)
 	// Merge, if set, adds to the winning copy of a value what it should keep of the losing one.
 	Merge func(winner, loser V) V
@@ -33,6 +34,8 @@ func (*Schema[V, Op, R]) Protocol() actors.Protocol {
 	return actors.Protocol{
 		actors.OnRequest((*Store[V, Op, R]).onApply),
 		actors.OnMessage((*Store[V, Op, R]).onCopies),
+		actors.OnMessage((*Store[V, Op, R]).onUpdate),
+		actors.OnMessage((*Store[V, Op, R]).onMissed),
 		actors.OnRequest((*Store[V, Op, R]).onOffer),
 	}
 }
@@ -58,6 +61,8 @@ type item[V any] struct {
 	nearer actors.Addr
 	// confirmedAt is when the owner last showed that it counts on this copy.
 	confirmedAt time.Duration
+	// nextComplaint is when this peer may again ask for the whole value.
+	nextComplaint time.Duration
 }
 
 // New attaches a store to a peer, before its router joins.
