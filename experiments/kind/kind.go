@@ -29,6 +29,9 @@ type Kind struct {
 	Latencies []string
 	// Splits lists the groups of metrics that are shares of one whole.
 	Splits []Split
+	// Stress, if set, fits a scenario to the stress command. It is shown the scenario's world with
+	// at most MaxStressPeers and without faults, so that it can choose times that suit the network.
+	Stress func(*World) Stress
 	// New returns a pointer to the kind's settings, filled with their defaults. The keys under
 	// "experiment" are read into it, as package setting describes.
 	New func() Experiment
@@ -105,9 +108,11 @@ type World struct {
 	Expected time.Duration
 	// MedianSession is how long a peer typically stays, or 0 if at least half of them never go.
 	MedianSession time.Duration
-	Hosts         *hosts.Population
-	Timeline      *churn.Timeline
-	Network       *link.Network
+	// FaultsOver is when the last fault ends, or 0 without faults.
+	FaultsOver time.Duration
+	Hosts      *hosts.Population
+	Timeline   *churn.Timeline
+	Network    *link.Network
 }
 
 // Trial is one run, ready to start.
@@ -117,6 +122,9 @@ type Trial struct {
 	Finite bool
 	// Warnings name settings that defeat the run's purpose.
 	Warnings []string
+	// Gauges are the kind's own columns of series.csv. The first is the run's health, which a fault
+	// lowers: its return gives the time to recovery. By default that is the share of messages delivered.
+	Gauges []Gauge
 	// Judge, if set, adds metrics, checks and warnings after the run, however it ended.
 	Judge func(*Outcome)
 }
@@ -129,6 +137,8 @@ type Outcome struct {
 	End time.Duration
 	// Metrics holds every counter at first. A metric without a value is left out, never NaN.
 	Metrics map[string]float64
+	// Durations takes distributions that only a checker knows. Each becomes a histogram of the results.
+	Durations map[string][]time.Duration
 	// Checks holds the run's checks of itself. A false one fails the run.
 	Checks   map[string]bool
 	Warnings []string

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"idlewild/experiments/internal/document"
@@ -128,6 +129,9 @@ func (d *Decoder) forget(key string) {
 
 func (d *Decoder) field(f field, defaults reflect.Value, key string, node document.Node) error {
 	v := f.value
+	if isList(v.Type()) && namesItems(node) {
+		return d.items(f, key, node)
+	}
 	if !isSection(v.Type()) {
 		d.forget(key)
 	}
@@ -164,7 +168,7 @@ func (d *Decoder) optional(f field, defaults reflect.Value, key string, node doc
 }
 
 func (d *Decoder) list(f field, key string, node document.Node) error {
-	if node.Shape != document.List {
+	if node.Shape != document.List && (node.Shape != document.Null || !isSection(f.value.Type().Elem())) {
 		return node.Origin.Errorf(key, "write it in brackets, as [a, b]", "expected a list, found %s", node.Shape)
 	}
 	list := reflect.Zero(f.value.Type())
@@ -173,15 +177,40 @@ func (d *Decoder) list(f field, key string, node document.Node) error {
 	}
 	f.value.Set(list)
 	for i, item := range node.Items {
-		f.value = list.Index(i)
-		itemKey := fmt.Sprintf("%s[%d]", key, i)
-		var err error
-		if t := f.value.Type(); isSection(t) || isList(t) || t.Kind() == reflect.Pointer {
-			err = d.field(f, reflect.New(t).Elem(), itemKey, item)
-		} else {
-			err = located(item.Origin, itemKey, readValue(f, item))
+		if err := d.item(f, key, i, item); err != nil {
+			return err
 		}
-		if err != nil {
+	}
+	return nil
+}
+
+func (d *Decoder) item(list field, key string, i int, node document.Node) error {
+	f, key := list, fmt.Sprintf("%s[%d]", key, i)
+	f.value = list.value.Index(i)
+	if t := f.value.Type(); isSection(t) || isList(t) || t.Kind() == reflect.Pointer {
+		return d.field(f, reflect.New(t).Elem(), key, node)
+	}
+	return located(node.Origin, key, readValue(f, node))
+}
+
+// namesItems reports whether node is a mapping of indices, as a key such as "faults.0.at" makes.
+func namesItems(node document.Node) bool {
+	return len(node.Entries) > 0 && !slices.ContainsFunc(node.Entries, func(entry document.Entry) bool {
+		_, err := strconv.ParseUint(entry.Key, 10, 31)
+		return err != nil
+	})
+}
+
+// items changes some items in a copy of a list, which the defaults may share.
+func (d *Decoder) items(f field, key string, node document.Node) error {
+	f.value.Set(reflect.AppendSlice(reflect.Zero(f.value.Type()), f.value))
+	for _, entry := range node.Entries {
+		i, _ := strconv.Atoi(entry.Key)
+		if i >= f.value.Len() {
+			return entry.Value.Origin.Errorf(key, "count from 0, or give the whole list in brackets",
+				"has no item %d, as its length is %d", i, f.value.Len())
+		}
+		if err := d.item(f, key, i, entry.Value); err != nil {
 			return err
 		}
 	}

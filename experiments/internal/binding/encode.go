@@ -12,6 +12,15 @@ import (
 // beneath it.
 func (d *Decoder) Encode() (document.Node, error) { return encode(d.target) }
 
+// Describe returns a setting as it would be written. It panics if T cannot be a setting.
+func Describe[T any](value T) document.Node {
+	node, err := encode(reflect.ValueOf(&value).Elem())
+	if err != nil {
+		panic(err)
+	}
+	return node
+}
+
 func encode(v reflect.Value) (document.Node, error) {
 	switch {
 	case v.Kind() == reflect.Pointer && v.IsNil():
@@ -29,9 +38,20 @@ func encode(v reflect.Value) (document.Node, error) {
 		if err != nil {
 			return list, err
 		}
-		list.Items = append(list.Items, item)
+		list.Items = append(list.Items, withoutZeros(item, v.Index(i)))
 	}
 	return list, nil
+}
+
+// withoutZeros shortens a section that is an item of a list, and so has no defaults.
+func withoutZeros(item document.Node, v reflect.Value) document.Node {
+	if v.Kind() == reflect.Struct && isSection(v.Type()) {
+		item.Entries = slices.DeleteFunc(item.Entries, func(entry document.Entry) bool {
+			f, _ := sectionOf(v).find(entry.Key)
+			return f.value.IsZero()
+		})
+	}
+	return item
 }
 
 func encodeSection(s section) (document.Node, error) {

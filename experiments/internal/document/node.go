@@ -4,6 +4,7 @@ package document
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -98,9 +99,11 @@ func (n Node) Find(dotted string) (Node, bool) {
 	return n, true
 }
 
-// Nest returns the mapping that holds only value, at a dotted key.
+var index = regexp.MustCompile(`\[([0-9]+)\]`)
+
+// Nest returns the mapping that holds only value, at a dotted key. In it, "a[0]" is "a.0".
 func Nest(dotted string, value Node) Node {
-	keys := strings.Split(dotted, ".")
+	keys := strings.Split(index.ReplaceAllString(dotted, ".$1"), ".")
 	for i := len(keys) - 1; i >= 0; i-- {
 		value = Node{Shape: Mapping, Entries: []Entry{{Key: keys[i], Value: value}}, Origin: value.Origin}
 	}

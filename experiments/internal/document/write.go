@@ -57,6 +57,13 @@ func (n Node) YAML() string {
 func (n Node) block(out *strings.Builder, indent string) {
 	for _, entry := range n.Entries {
 		out.WriteString(indent + quote(entry.Key) + ":")
+		if items := entry.Value.Items; len(items) > 0 && items[0].Shape == Mapping {
+			out.WriteString("\n")
+			for _, item := range items {
+				out.WriteString(indent + "  - " + item.flow() + "\n")
+			}
+			continue
+		}
 		if len(entry.Value.Entries) == 0 || indent != "" && len(entry.Value.Entries) == 1 {
 			out.WriteString(" " + entry.Value.flow() + "\n")
 			continue

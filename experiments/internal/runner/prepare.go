@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"idlewild/actors/engine"
+	"idlewild/experiments/internal/faults"
 	"idlewild/experiments/internal/scenario"
 	"idlewild/experiments/kind"
 	"idlewild/network/link"
@@ -24,6 +25,9 @@ type Run struct {
 	world    *kind.World
 	trial    *kind.Trial
 	stalls   []engine.Stall
+	effects  []faults.Effect
+	// curves are read when the run is summarised.
+	curves   []curve
 	prepared time.Duration
 }
 
@@ -56,7 +60,7 @@ func prepare(ctx context.Context, s *scenario.Scenario) (*Run, error) {
 	if demand.Work == 0 && s.Duration == 0 {
 		return nil, setting.Errorf("duration", "give one, such as 60s", "is needed, because %s has no work that would end the run", s.Kind.Name)
 	}
-	world, err := buildWorld(ctx, s, demand)
+	world, plan, err := buildWorld(ctx, s, demand)
 	if err != nil {
 		return nil, err
 	}
@@ -64,27 +68,35 @@ func prepare(ctx context.Context, s *scenario.Scenario) (*Run, error) {
 	if err == nil && trial == nil {
 		err = errors.New("the kind prepared no trial")
 	}
-	return &Run{Scenario: s, world: world, trial: trial}, setting.Under("experiment", err)
+	return &Run{Scenario: s, world: world, trial: trial, stalls: plan.Stalls, effects: plan.Effects}, setting.Under("experiment", err)
 }
 
-func buildWorld(ctx context.Context, s *scenario.Scenario, demand kind.Demand) (*kind.World, error) {
+func buildWorld(ctx context.Context, s *scenario.Scenario, demand kind.Demand) (*kind.World, *faults.Plan, error) {
 	world := &kind.World{Seed: s.Seed, Peers: s.Peers, Duration: s.Duration, Warmup: s.Warmup, Expected: s.Duration}
 	var err error
 	if world.Hosts, err = s.Hosts.Build(s.Peers, demand.Owners, s.Seed); err != nil {
-		return nil, setting.Under("hosts", err)
+		return nil, nil, setting.Under("hosts", err)
 	}
 	world.Timeline, err = churn.Build(churn.Spec{
 		Joins: s.Joins, Churn: s.Churn, Peers: s.Peers, Owners: demand.Owners,
 		Hosts: world.Hosts, Work: demand.Work, Duration: s.Duration, Seed: s.Seed,
 	})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
+	// Times that are derived from the sessions must not foresee the faults.
 	world.MedianSession = world.Timeline.MedianSession()
+	if world.Network, err = link.New(ctx, s.Network, world.Hosts, s.Seed); err != nil {
+		return nil, nil, setting.Under("network", err)
+	}
+	plan, err := disturb(world, s, demand.Owners)
+	if err != nil {
+		return nil, nil, err
+	}
 	if demand.Work > 0 {
 		bound, possible := world.Timeline.FluidBound(world.Hosts, demand.Work)
 		if !possible {
-			return nil, setting.Errorf("experiment", "give less work, more peers or less churn",
+			return nil, nil, setting.Errorf("experiment", "give less work, more peers or less churn",
 				"these peers can never do %s of work", units.Approx(demand.Work))
 		}
 		world.FluidBound = bound
@@ -92,8 +104,7 @@ func buildWorld(ctx context.Context, s *scenario.Scenario, demand kind.Demand) (
 			world.Expected = bound
 		}
 	}
-	world.Network, err = link.New(ctx, s.Network, world.Hosts, s.Seed)
-	return world, setting.Under("network", err)
+	return world, plan, checkFaultTimes(world, s.Faults)
 }
 
 // Forecast is what is known of a run before it starts.

@@ -60,6 +60,10 @@ func (r *Run) summarise(result *engine.Result) *results.Summary {
 			summary.Metrics[name] = value
 		}
 	}
+	for name, durations := range outcome.Durations {
+		summary.Histograms[name] = exactPercentiles(durations)
+	}
+	r.reportFaults(summary, result.End)
 	r.conclude(summary, result, judgeErr)
 	return summary
 }
@@ -69,16 +73,17 @@ func (r *Run) judge(result *engine.Result) (*kind.Outcome, error) {
 	outcome := &kind.Outcome{
 		Finished: result.Ending == engine.Finished, End: result.End,
 		Metrics: map[string]float64{"mean_live_peers": result.MeanLivePeers}, Checks: map[string]bool{},
+		Durations: map[string][]time.Duration{},
 	}
 	for name, count := range result.Counters {
 		outcome.Metrics[name] = float64(count)
 	}
-	if r.trial.Judge == nil {
-		return outcome, nil
-	}
-	_, err := supervise(context.Background(), 0, func() (struct{}, error) {
-		r.trial.Judge(outcome)
-		return struct{}{}, nil
+	var err error
+	r.curves, err = supervise(context.Background(), 0, func() ([]curve, error) {
+		if r.trial.Judge != nil {
+			r.trial.Judge(outcome)
+		}
+		return r.read(result.Series), nil
 	})
 	return outcome, err
 }
@@ -116,6 +121,23 @@ func percentiles(h engine.Histogram) results.Percentiles {
 	return results.Percentiles{
 		Count: h.Values.TotalCount(), Min: milliseconds(h.Min), Mean: milliseconds(h.Mean), Max: milliseconds(h.Max),
 		P50: at(50), P90: at(90), P99: at(99), P999: at(99.9),
+	}
+}
+
+func exactPercentiles(durations []time.Duration) results.Percentiles {
+	if len(durations) == 0 {
+		return results.Percentiles{}
+	}
+	slices.Sort(durations)
+	var sum float64
+	for _, d := range durations {
+		sum += milliseconds(d)
+	}
+	count := len(durations)
+	at := func(perMille int) float64 { return milliseconds(durations[(count*perMille+999)/1000-1]) }
+	return results.Percentiles{
+		Count: int64(count), Min: milliseconds(durations[0]), Mean: sum / float64(count), Max: at(1000),
+		P50: at(500), P90: at(900), P99: at(990), P999: at(999),
 	}
 }
 

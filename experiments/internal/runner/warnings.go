@@ -38,7 +38,7 @@ func (r *Run) horizonWarnings(end time.Duration) []string {
 		warnings = append(warnings, fmt.Sprintf("a warmup of %s leaves nothing of a run of %s to measure; shorten it",
 			units.Approx(warmup), units.Approx(end)))
 	}
-	return warnings
+	return append(warnings, r.faultWarnings(end)...)
 }
 
 func (r *Run) resultWarnings(result *engine.Result) []string {

@@ -7,6 +7,7 @@ import (
 
 	"idlewild/actors/engine"
 	"idlewild/experiments/internal/document"
+	"idlewild/experiments/internal/faults"
 	"idlewild/experiments/kind"
 	"idlewild/network/link"
 	"idlewild/workloads/churn"
@@ -34,6 +35,7 @@ type Settings struct {
 	Network     link.Config       `key:"network" doc:"What messages go through."`
 	Hosts       hosts.Config      `key:"hosts" doc:"The machines that peers run on."`
 	Churn       churn.Config      `key:"churn" doc:"When peers go."`
+	Faults      []faults.Fault    `key:"faults" doc:"What goes wrong, and when."`
 	Experiment  experimentSection `key:"experiment" doc:"What the peers do."`
 	Sweep       sweepSection      `key:"sweep" doc:"The runs that the sweep command compares."`
 }
@@ -74,6 +76,8 @@ func (s *Settings) Validate() error {
 	case s.Duration > 0 && s.Warmup >= s.Duration:
 		return setting.Errorf("warmup", "make it shorter than duration",
 			"%s leaves nothing of the run's %s to measure", units.Format(s.Warmup), units.Format(s.Duration))
+	case s.Duration > 0:
+		return faults.Before(s.Faults, s.Duration, "duration")
 	}
 	return nil
 }

@@ -15,10 +15,12 @@ import (
 const (
 	kindRank binding.Rank = iota + 1
 	fileRank
+	adaptRank
 	setRank
 	caseRank
 	varyRank
 	seedRank
+	finalRank
 )
 
 const kindKey = "experiment.kind"
@@ -39,6 +41,9 @@ type Scenario struct {
 	// Resolved has every setting and no sweep. Running it gives the same result.
 	Resolved document.Node
 	decoder  *binding.Decoder
+	// source and extra are the layers that it was made of.
+	source *Source
+	extra  []binding.Layer
 }
 
 // Locate adds its place to a setting.Error whose key starts at the root.
@@ -93,7 +98,7 @@ func (s *Source) decode(extra []binding.Layer) (*Scenario, error) {
 	if err != nil {
 		return nil, err
 	}
-	scenario := &Scenario{Settings: *defaults(k), Name: s.Name, Kind: k}
+	scenario := &Scenario{Settings: *defaults(k), Name: s.Name, Kind: k, source: s, extra: extra}
 	scenario.decoder = binding.NewDecoder(&scenario.Settings, defaults(k), s.whole)
 	// Without a source, later faults in these settings are placed in the user's scenario.
 	under, err := document.Parse(k.Defaults, document.Origin{})

@@ -30,6 +30,7 @@ func Kind() kind.Kind {
 		Defaults:  defaults,
 		Scenarios: scenarios,
 		Headline:  []kind.Metric{{Name: "messages", Label: "messages"}},
+		Stress:    stress,
 		New:       func() kind.Experiment { return &experiment{InFlight: 1} },
 	}
 }
@@ -50,5 +51,5 @@ func (e *experiment) Prepare(world *kind.World) (*kind.Trial, error) {
 	return &kind.Trial{Program: actors.Program{
 		Protocol: phold.Protocol,
 		NewPeer:  func(env *actors.Env) actors.Peer { return phold.New(env, world.Peers, e.InFlight) },
-	}}, nil
+	}, Gauges: []kind.Gauge{pace}}, nil
 }

@@ -30,6 +30,7 @@ func Kind() kind.Kind {
 			{Name: "steals", Label: "steals"},
 		},
 		Latencies: []string{"lookup_latency"},
+		Stress:    stress,
 		New:       func() kind.Experiment { return defaultSettings() },
 	}
 }
@@ -48,7 +49,7 @@ func (s *settings) Prepare(world *kind.World) (*kind.Trial, error) {
 	program := job.Program(ring)
 	check := &checker{work: job.Work, bound: world.FluidBound}
 	program.Protocol = append(program.Protocol, actors.OnRecord(check.computed), actors.OnRecord(check.accepted))
-	return &kind.Trial{Program: program, Finite: true, Warnings: warnings(job, world), Judge: check.judge}, nil
+	return trackUsefulness(world, &kind.Trial{Program: program, Finite: true, Warnings: warnings(job, world), Judge: check.judge}), nil
 }
 
 // warnings names the times that are too long for the world's sessions.

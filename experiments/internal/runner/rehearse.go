@@ -1,0 +1,24 @@
+package runner
+
+import (
+	"context"
+
+	"go.uber.org/zap"
+
+	"idlewild/actors/engine"
+	"idlewild/experiments/internal/results"
+	"idlewild/experiments/kind"
+)
+
+// World is what the run will meet.
+func (r *Run) World() *kind.World { return r.world }
+
+// Rehearse is Execute on one core, without a folder.
+func (r *Run) Rehearse(ctx context.Context) *results.Summary {
+	spec := r.spec(zap.NewNop(), Options{AutoShards: 1})
+	summary, err := supervise(ctx, stopGrace, func() (*results.Summary, error) { return r.summarise(engine.Run(ctx, spec)), nil })
+	if err != nil {
+		return cutShort(r.Scenario, err)
+	}
+	return summary
+}
