@@ -18,6 +18,29 @@ tasks:
     desc: Run the short tests under the race detector
     cmd: go test -race -short ./...
 
+  realdata:
+    desc: Check the readers on real files, in the folder DATA, if it exists
+    vars:
+      DATA: '{{.DATA | default "../shared/data"}}'
+    cmd: |
+      if [ -d {{shellQuote .DATA}} ]; then
+        IDLEWILD_DATA=$(cd {{shellQuote .DATA}} && pwd) go test -count=1 -run RealData ./...
+      else
+        echo "No folder of real files; name one with DATA=folder."
+      fi
+
+  bench:
+    desc: Measure speed and memory beside the yardsticks, for about half an hour ("task bench -- -only phold" picks some)
+    deps: [build]
+    cmds:
+      - go test -run '^$' -bench Message -benchtime 5000000x ./actors/phold
+      - go run ./experiments/internal/bench {{.CLI_ARGS}}
+
+  bench-smoke:
+    desc: See that the benchmarks work
+    deps: [build]
+    cmd: go run ./experiments/internal/bench -smoke -runs 1
+
   lint:
     desc: Check formatting, go.mod and all code, tests included (needs golangci-lint v2)
     cmds:

@@ -16,7 +16,7 @@ import (
 
 const peers, inFlight = 500, 2
 
-func run(t *testing.T, shards engine.Shards, duration time.Duration) *engine.Result {
+func run(t testing.TB, shards engine.Shards, duration time.Duration) *engine.Result {
 	network := peertest.Flat(dist.Uniform(time.Millisecond, 100*time.Millisecond))
 	spec := peertest.New(t, peertest.Config{Peers: peers, Network: network}).Spec(actors.Program{
 		Protocol: phold.Protocol,
@@ -50,4 +50,10 @@ func TestAMessageAllocatesNothing(t *testing.T) {
 	if more := longAllocations - shortAllocations; more > (longMessages-shortMessages)/500 {
 		t.Errorf("%d more messages made %d more allocations", longMessages-shortMessages, more)
 	}
+}
+
+// BenchmarkMessage includes the set-up, so give it millions of messages.
+func BenchmarkMessage(b *testing.B) {
+	b.ReportAllocs()
+	run(b, 1, time.Duration(b.N)*50500*time.Microsecond/(peers*inFlight))
 }

@@ -1,0 +1,73 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"idlewild/experiments/internal/results"
+)
+
+// lab runs the programs that are measured.
+type lab struct {
+	command, folder string
+	smoke           bool
+	// simGrid is the compiled yardstick, once there is one.
+	simGrid string
+	// err is the first failure. After it, measurements are zero.
+	err error
+}
+
+type measurement struct {
+	results.Summary
+	// cores is the processor time of the whole process over its real time.
+	cores float64
+}
+
+func (m measurement) millions() float64 { return m.Host.MessagesPerS / 1e6 }
+
+func (m measurement) mebibytes() float64 { return float64(m.Host.PeakRSSBytes) / (1 << 20) }
+
+func (m measurement) lateness() float64 { return cmp.Or(m.Host.LatenessMs, &results.Lateness{}).P99 }
+
+// scaled shrinks a number of peers, or of anything that grows with them, in a smoke test.
+func (l *lab) scaled(n int) int {
+	if l.smoke {
+		return max(n/500, 20)
+	}
+	return n
+}
+
+// speed makes a run on the wall clock brief in a smoke test.
+func (l *lab) speed(speed float64) float64 {
+	if l.smoke {
+		return 100 * speed
+	}
+	return speed
+}
+
+// emulate carries out one run, whose arguments are formatted and then split at spaces.
+func (l *lab) emulate(format string, values ...any) (m measurement) {
+	if l.err != nil {
+		return m
+	}
+	out, line := filepath.Join(l.folder, "run"), fmt.Sprintf(format, values...)
+	defer os.RemoveAll(out)
+	command := exec.Command(l.command, append(strings.Fields("run "+line), "--json", "--out", out)...)
+	var stderr strings.Builder
+	command.Stderr = &stderr
+	began := time.Now()
+	document, err := command.Output()
+	if err != nil {
+		l.err = fmt.Errorf("emulate run %s: %w\n%s", line, err, &stderr)
+		return m
+	}
+	m.cores = (command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Seconds() / time.Since(began).Seconds()
+	l.err = json.Unmarshal(document, &m.Summary)
+	return m
+}
