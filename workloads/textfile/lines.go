@@ -13,6 +13,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"strings"
 
 	"idlewild/workloads/units"
 )
@@ -33,7 +34,9 @@ type Lines struct {
 	number  int
 	text    string
 	ended   bool
-	err     error
+	// held says that Peek has read the current line, and Next is still to return it.
+	held bool
+	err  error
 }
 
 // OpenLines opens a file that may hold up to limit, before and after unpacking.
@@ -90,6 +93,10 @@ func (l *Lines) Next() bool {
 	if l.err != nil {
 		return false
 	}
+	if l.held {
+		l.held = false
+		return true
+	}
 	more := l.scanner.Scan()
 	line := bytes.TrimRight(l.scanner.Bytes(), "\r\n")
 	ended := more && len(line) < len(l.scanner.Bytes())
@@ -109,6 +116,16 @@ func (l *Lines) Next() bool {
 	}
 	l.text, l.ended = text, ended
 	return true
+}
+
+// Peek passes blank lines, and returns the line that [Lines.Next] will move to, or "" if there is none.
+func (l *Lines) Peek() string {
+	for l.Next() {
+		if l.held = strings.TrimSpace(l.text) != ""; l.held {
+			return l.text
+		}
+	}
+	return ""
 }
 
 // Text returns the current line without its end.
