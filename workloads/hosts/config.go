@@ -1,10 +1,6 @@
 package hosts
 
 import (
-	"math"
-	"math/rand/v2"
-	"slices"
-
 	"idlewild/workloads/random"
 	"idlewild/workloads/setting"
 	"idlewild/workloads/units"
@@ -16,33 +12,48 @@ const (
 	MaxCapacity units.Capacity = 1e4
 )
 
+// The values of Config.Model.
+const (
+	Tiered     = "tiers"
+	Volunteers = "volunteers"
+)
+
+const maxClasses = 256
+
 // Config is the "hosts" section of a scenario.
 type Config struct {
-	Tiers []units.Capacity `key:"tiers" doc:"Capacities of the speed classes, all equally common. Repeat one to make it more common."`
+	Model     string           `key:"model" oneof:"tiers,volunteers" doc:"Hosts that differ in speed alone, or generated volunteers with skewed hardware."`
+	File      setting.Path     `key:"file" model:"file" doc:"A BOINC host export or a table of hosts, in place of a model. Its rows are drawn whole."`
+	Tiers     []units.Capacity `key:"tiers" model:"tiers" doc:"Capacities of the speed classes, all equally common. Repeat one to make it more common."`
+	Reference *float64         `key:"reference" model:"volunteers,file" doc:"GFLOPS of one core that count as capacity 1. By default the median of the file or the model."`
+	Classes   int              `key:"classes" model:"volunteers,file" doc:"Number of speed classes, of about equal size, that stand for tiers."`
+	Bandwidth bool             `key:"bandwidth" model:"volunteers,file" doc:"Whether a host's own bandwidth replaces network.uplink and network.downlink."`
 }
 
 // DefaultConfig returns the eight tiers of Li and Guo's volunteers.
 func DefaultConfig() Config {
-	return Config{Tiers: []units.Capacity{1, 1. / 2, 1. / 3, 1. / 4, 1. / 5, 1. / 6, 1. / 7, 1. / 8}}
+	return Config{Model: Tiered, Tiers: []units.Capacity{1, 1. / 2, 1. / 3, 1. / 4, 1. / 5, 1. / 6, 1. / 7, 1. / 8}, Classes: 8}
 }
+
+func (c Config) tiered() bool { return c.File == "" && (c.Model == Tiered || c.Model == "") }
 
 // Validate implements setting.Validator.
 func (c Config) Validate() error {
-	if len(c.Tiers) == 0 {
-		return setting.Errorf("tiers", "list at least one capacity, such as [1, 1/2]", "the list is empty")
-	}
-	for _, tier := range c.Tiers {
-		if inRange := tier >= MinCapacity && tier <= MaxCapacity; !inRange {
-			return setting.Errorf("tiers", "give speeds relative to a host of capacity 1, such as [1, 1/2]",
-				"%s is not from %s to %s", units.Format(tier), units.Format(MinCapacity), units.Format(MaxCapacity))
-		}
+	switch {
+	case c.tiered():
+		return validateTiers(c.Tiers)
+	case c.File == "" && c.Model != Volunteers:
+		return setting.Errorf("model", "write tiers or volunteers, or give a file", "%q is no model of hosts", c.Model)
+	case c.Reference != nil && (*c.Reference < minGFLOPS || *c.Reference > maxGFLOPS):
+		return setting.Errorf("reference", "write the GFLOPS of one core, such as 2.5", "%v is out of range", *c.Reference)
+	case c.Classes < 1 || c.Classes > maxClasses:
+		return setting.Errorf("classes", "write a number from 1 to 256", "%d is out of range", c.Classes)
 	}
 	return nil
 }
 
 // Build gives each of peers a host. The first owners of them have capacity 1 and count to the tier
-// nearest to it. The others are divided equally among the tiers, in an order that the seed decides;
-// the tiers that are listed first take the remainder.
+// nearest to it.
 func (c Config) Build(peers, owners int, seed random.Seed) (*Population, error) {
 	if err := c.Validate(); err != nil {
 		return nil, err
@@ -50,27 +61,19 @@ func (c Config) Build(peers, owners int, seed random.Seed) (*Population, error) 
 	if owners < 0 || owners > peers {
 		return nil, setting.Errorf("", "raise peers", "%d peers cannot include %d owners", peers, owners)
 	}
-	tiers := slices.Compact(slices.Sorted(slices.Values(c.Tiers)))
-	slices.Reverse(tiers)
-	p := &Population{Tiers: tiers, profileOf: make([]uint32, peers)}
-	p.profiles = append(p.profiles, Host{Capacity: 1, Tier: nearestTier(tiers, 1)})
-	for _, capacity := range c.Tiers {
-		p.profiles = append(p.profiles, Host{Capacity: capacity, Tier: slices.Index(tiers, capacity)})
+	switch {
+	case c.tiered():
+		return fromTiers(c.Tiers, peers, owners, seed), nil
+	case c.File == "":
+		return c.populate(volunteers(peers, seed), owners, volunteerGFLOPS), nil
 	}
-	others := p.profileOf[owners:]
-	for i := range others {
-		others[i] = uint32(1 + i%len(c.Tiers))
+	drawn, file, err := drawFromFile(string(c.File), peers, seed)
+	if err != nil {
+		return nil, setting.Under("file", err)
 	}
-	rand.New(seed.Stream("hosts")).Shuffle(len(others), func(i, j int) { others[i], others[j] = others[j], others[i] })
+	p := c.populate(drawn, owners, file.GFLOPS.Median)
+	for _, warning := range file.Warnings {
+		p.Warnings = append(p.Warnings, string(c.File)+": "+warning)
+	}
 	return p, nil
-}
-
-func nearestTier(tiers []units.Capacity, capacity units.Capacity) int {
-	nearest := 0
-	for i, tier := range tiers {
-		if math.Abs(float64(tier-capacity)) < math.Abs(float64(tiers[nearest]-capacity)) {
-			nearest = i
-		}
-	}
-	return nearest
 }
