@@ -25,7 +25,7 @@ type Spec struct {
 	Seed     random.Seed
 }
 
-// Build computes the timeline. It includes events after the end of the run.
+// Build computes the timeline. It may include events after the end of the run.
 // The keys of its errors are those of the whole scenario.
 func Build(spec Spec) (*Timeline, error) {
 	if err := spec.Churn.Validate(); err != nil {
@@ -39,13 +39,24 @@ func Build(spec Spec) (*Timeline, error) {
 	if err != nil {
 		return nil, err
 	}
-	if spec.Churn.Model == Fraction {
+	switch spec.Churn.Model {
+	case Fraction:
 		departures, err := fraction(spec, events)
 		if err != nil {
 			return nil, err
 		}
 		events = append(events, departures...)
 		slices.SortFunc(events, compare)
+	case Poisson:
+		return unroll(spec, events, poisson(spec))
+	case Sessions:
+		return unroll(spec, events, sessions(spec))
+	case Trace:
+		model, err := replayOf(spec)
+		if err != nil {
+			return nil, setting.Under("churn", err)
+		}
+		return unroll(spec, events, model)
 	}
 	return &Timeline{Events: events}, nil
 }

@@ -27,11 +27,16 @@ func halfGo(peers int) churn.Spec {
 	return churn.Spec{Churn: config, Peers: peers, Owners: 1, Seed: 1}
 }
 
-func build(t failer, spec churn.Spec) (*churn.Timeline, *hosts.Population) {
-	var err error
-	if spec.Hosts, err = hosts.DefaultConfig().Build(spec.Peers, spec.Owners, spec.Seed); err != nil {
+func population(t failer, spec churn.Spec) *hosts.Population {
+	p, err := hosts.DefaultConfig().Build(spec.Peers, spec.Owners, spec.Seed)
+	if err != nil {
 		t.Fatal(err)
 	}
+	return p
+}
+
+func build(t failer, spec churn.Spec) (*churn.Timeline, *hosts.Population) {
+	spec.Hosts = population(t, spec)
 	timeline, err := churn.Build(spec)
 	if err != nil {
 		t.Fatal(err)

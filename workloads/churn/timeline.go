@@ -35,6 +35,9 @@ type Timeline struct {
 	// Until is the time up to which Events is complete, or 0 if nothing ever follows them.
 	// No run goes beyond it.
 	Until time.Duration
+	// Session is the median session of the model, or 0 if Events tell it. They cannot where Until
+	// cuts the long sessions short.
+	Session time.Duration
 	// Warnings describes what was doubtful in the input.
 	Warnings []string
 }
@@ -50,9 +53,12 @@ func (t *Timeline) Count(c Change, before time.Duration) int {
 	return count
 }
 
-// MedianSession returns the median time from a join to its departure, the longer one if two lie in
-// the middle. It is 0 if at least half of the sessions never end.
+// MedianSession returns Session, or else the median time from a join to its departure, the longer
+// one if two lie in the middle. It is 0 if at least half of the sessions never end.
 func (t *Timeline) MedianSession() time.Duration {
+	if t.Session > 0 {
+		return t.Session
+	}
 	peers := uint32(0)
 	for _, e := range t.Events {
 		peers = max(peers, e.Peer+1)
