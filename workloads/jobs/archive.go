@@ -1,0 +1,93 @@
+package jobs
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+
+	"idlewild/workloads/table"
+)
+
+// The fields that the Standard and the Grid Workload Format share, and the widths of the two.
+const (
+	submitField, runField, processorsField          = 1, 3, 4
+	askedProcessorsField, askedMemoryField          = 7, 9
+	statusField                                     = 10
+	standardWidth, gridWidth                        = 18, 29
+	firstPartialStatus, lastPartialStatus, kilobyte = 2, 4, 1024
+)
+
+var announcedPattern = regexp.MustCompile(`(?i)^\W*Max(Jobs|Records)\s*:\s*(\d+)`)
+
+// isArchive goes by the status, which no matrix of delays has in most rows of a column.
+func isArchive(rows *table.Reader) bool {
+	statuses := []string{"-1", "0", "1", "2", "3", "4", "5"}
+	wide, fitting := 0, 0
+	for _, cells := range rows.Ahead() {
+		if len(cells) <= statusField || !table.IsNumber(cells[submitField]) {
+			continue
+		}
+		wide++
+		if len(cells) >= standardWidth && slices.Contains(statuses, cells[statusField]) && cells[0] != "0" || cells[statusField] == "-1" {
+			fitting++
+		}
+	}
+	return fitting > 0 && 4*fitting >= 3*wide
+}
+
+func (t *trace) readArchive() error {
+	rows, width := t.rows, 0
+	rows.SkipTitle()
+	for rows.Next() {
+		fields := len(rows.Cells())
+		if width == 0 {
+			width, t.format = max(fields, standardWidth), "swf"
+			if fields >= gridWidth {
+				width, t.format = gridWidth, "gwf"
+			}
+		}
+		// GWF's later fields are text, which may hold spaces.
+		if rows.Width() < width || fields > width && t.format == "swf" {
+			return rows.Errorf("complete the row, or fetch the file again if it is truncated", "the row has %d fields, not %d", fields, width)
+		}
+		if err := t.readArchiveRow(); err != nil {
+			return err
+		}
+	}
+	t.checkCount()
+	return rows.Err()
+}
+
+func (t *trace) readArchiveRow() (err error) {
+	var field [statusField + 1]float64
+	for i := submitField; i < len(field); i++ {
+		if field[i], err = t.rows.Number(i); err != nil {
+			return err
+		}
+	}
+	// A job that was swapped out has a row for each part, beside the one for all of it.
+	if status := field[statusField]; t.format == "swf" && status >= firstPartialStatus && status <= lastPartialStatus {
+		t.skipped++
+		return nil
+	}
+	r := record{submit: field[submitField], run: field[runField], tasks: field[processorsField]}
+	if r.tasks < 1 {
+		r.tasks = field[askedProcessorsField]
+	}
+	r.needs.Memory = sizeOf(field[askedMemoryField] * kilobyte)
+	return t.add(r)
+}
+
+// checkCount only warns, because the cleaned logs of the archive keep the count of the original.
+func (t *trace) checkCount() {
+	announced := -1
+	for _, comment := range t.rows.Preamble() {
+		if parts := announcedPattern.FindStringSubmatch(comment); parts != nil {
+			count, _ := strconv.Atoi(parts[2])
+			announced = max(announced, count)
+		}
+	}
+	if found := len(t.records) + t.skipped; announced >= 0 && announced != found {
+		t.warnf("the header announces %d jobs, but the file has %d; it is truncated, or was filtered", announced, found)
+	}
+}
