@@ -24,7 +24,8 @@ func (c Contact) Known() bool { return c.Addr != 0 }
 // Route is the answer to a lookup.
 type Route struct {
 	Owner Contact
-	// Hops counts the peers that the lookup reached, and Timeouts those that it tried in vain.
+	// Hops counts the peers that the lookup reached, and Timeouts those that it tried in vain. As in
+	// its paper, Chord leaves out the step from the key's predecessor to its owner.
 	Hops, Timeouts int
 }
 
@@ -47,6 +48,8 @@ type Router interface {
 	Neighbours() []Contact
 	// Watch calls changed whenever the answers of Owns or Heirs may have changed.
 	Watch(changed func())
+	// Load returns how many requests this peer has served for other peers' calls of Lookup.
+	Load() int
 }
 
 // Overlay is an overlay as set up for one run.
@@ -54,6 +57,23 @@ type Overlay interface {
 	Protocol() actors.Protocol
 	// NewRouter attaches a router to a peer that has just started.
 	NewRouter(env *actors.Env) Router
+	// Patience is the longest that a lookup takes to succeed or fail.
+	Patience() time.Duration
+	// ID returns the id that a peer gets. It is for set-up and checkers.
+	ID(addr actors.Addr) ID
+	// NewCensus returns an empty census. It is for set-up and checkers.
+	NewCensus() Census
+}
+
+// Census knows the true owner of every key among a changing set of peers. Each operation takes
+// logarithmic time.
+type Census interface {
+	Add(c Contact)
+	// Remove does nothing if c is not a member.
+	Remove(c Contact)
+	Len() int
+	// Owner applies the overlay's own rule. It returns nobody if the census is empty.
+	Owner(key ID) Contact
 }
 
 // Timing holds the times that an overlay and its users share.
@@ -63,6 +83,9 @@ type Timing struct {
 	Tries   int
 	// Upkeep is the mean time between two rounds of repair.
 	Upkeep time.Duration
+	// Frozen switches repair off: there are no rounds, and a peer that a lookup finds dead stays in
+	// the tables.
+	Frozen bool
 }
 
 // Silence returns how long it takes to give up the given number of peers, one after another.
@@ -73,3 +96,10 @@ func (t Timing) Silence(peers int) time.Duration {
 // LookupLatency is the duration of each successful call of Router.Lookup. Lookups that an overlay
 // makes for itself are left out.
 var LookupLatency = actors.NewHistogram("lookup_latency")
+
+// LookupMessages counts what overlays send for calls of Router.Lookup, and UpkeepMessages all else
+// that they send. Both include acknowledgements and repeats.
+var (
+	LookupMessages = actors.NewCounter("lookup_messages")
+	UpkeepMessages = actors.NewCounter("upkeep_messages")
+)

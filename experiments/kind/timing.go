@@ -5,7 +5,36 @@ import (
 
 	"idlewild/actors/overlay"
 	"idlewild/workloads/setting"
+	"idlewild/workloads/units"
 )
+
+// Upkeep is the setting for the time between two rounds of repair: a time, or [UpkeepOff].
+type Upkeep time.Duration
+
+// UpkeepOff is written "off".
+const UpkeepOff Upkeep = -1
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (u *Upkeep) UnmarshalText(text []byte) error {
+	if string(text) == "off" {
+		*u = UpkeepOff
+		return nil
+	}
+	period, err := units.Parse[time.Duration](string(text))
+	if err != nil {
+		return err
+	}
+	*u = Upkeep(period)
+	return nil
+}
+
+// MarshalText implements encoding.TextMarshaler.
+func (u Upkeep) MarshalText() ([]byte, error) {
+	if u == UpkeepOff {
+		return []byte("off"), nil
+	}
+	return []byte(units.Format(time.Duration(u))), nil
+}
 
 // Timing returns an overlay's times in this world. Those that are nil are derived: the timeout
 // from the network's delays, and the upkeep period from the length of the run and of its sessions.

@@ -6,19 +6,21 @@ import (
 
 	"idlewild/actors"
 	"idlewild/actors/overlay"
+	"idlewild/actors/overlay/internal/ring"
 )
 
 const idBits = 64
 
 // target is the key whose owner is the finger for bit.
-func (n *node) target(bit int) overlay.ID { return n.self.ID + 1<<bit }
+func (n *node) target(bit int) overlay.ID { return n.Self().ID + 1<<bit }
 
 // lowestFinger returns the first bit whose target lies beyond the successor list.
 func (n *node) lowestFinger() int {
-	if len(n.successors) == 0 {
+	successors := n.List(ring.Ahead)
+	if len(successors) == 0 {
 		return idBits
 	}
-	return n.reach(n.successors[len(n.successors)-1])
+	return n.reach(successors[len(successors)-1])
 }
 
 // reach returns how many targets lie at or before c.
@@ -33,15 +35,25 @@ func (n *node) fingerFrom(bit int) int {
 	return i
 }
 
-// offerFinger keeps c unless a finger is nearer to the same target.
-func (n *node) offerFinger(c overlay.Contact) {
-	if c == n.self {
+// Links implements ring.Table.
+func (n *node) Links() []overlay.Contact { return n.fingers }
+
+// Forget implements ring.Table.
+func (n *node) Forget(addr actors.Addr) bool {
+	had := len(n.fingers)
+	n.fingers = slices.DeleteFunc(n.fingers, func(c overlay.Contact) bool { return c.Addr == addr })
+	return len(n.fingers) < had
+}
+
+// Offer keeps c unless a finger is nearer to the same target.
+func (n *node) Offer(c overlay.Contact) {
+	if c == n.Self() {
 		return
 	}
 	i := n.fingerFrom(n.reach(c) - 1)
 	if i == len(n.fingers) || n.reach(n.fingers[i]) != n.reach(c) {
 		n.fingers = slices.Insert(n.fingers, i, c)
-	} else if n.precedes(c, n.fingers[i]) {
+	} else if n.distance(c.ID) < n.distance(n.fingers[i].ID) {
 		n.fingers[i] = c
 	}
 }
@@ -49,42 +61,50 @@ func (n *node) offerFinger(c overlay.Contact) {
 // findFinger looks up the finger for bit, and calls then whether or not that succeeds.
 func (n *node) findFinger(bit int, then func()) {
 	target := n.target(bit)
-	n.lookup(target, func(answer found, ok bool) {
-		if ok {
-			n.fingers = slices.DeleteFunc(n.fingers, func(c overlay.Contact) bool { return c.ID-target < answer.Owner.ID-target })
-			n.offerFinger(answer.Owner)
+	n.Find(target, func(owner overlay.Contact) {
+		if owner.Known() {
+			n.fingers = slices.DeleteFunc(n.fingers, func(c overlay.Contact) bool { return c.ID-target < owner.ID-target })
+			n.Offer(owner)
 		}
 		then()
 	})
 }
 
-// buildFingers replaces the fingers that a newcomer has borrowed, from bit downwards.
-func (n *node) buildFingers(bit int) {
+// Build replaces the fingers that a newcomer has borrowed.
+func (n *node) Build() { n.buildFrom(idBits - 1) }
+
+func (n *node) buildFrom(bit int) {
 	if bit >= n.lowestFinger() {
-		n.findFinger(bit, func() { n.buildFingers(bit - 1) })
+		n.findFinger(bit, func() { n.buildFrom(bit - 1) })
 	}
 }
 
-// refreshFinger checks the next finger in turn. Asking it is cheaper than a lookup, and mostly enough.
-func (n *node) refreshFinger() {
-	count := idBits - n.lowestFinger()
-	if count == 0 {
+// Refresh follows the paper's simulations: beside the successor, a round refreshes one other entry
+// of the successor list or the finger table, by turns.
+func (n *node) Refresh() {
+	successors, fingers := n.List(ring.Ahead), idBits-n.lowestFinger()
+	others := successors[min(1, len(successors)):]
+	if fingers+len(others) == 0 {
 		return
 	}
-	n.nextFinger = uint8((int(n.nextFinger) + 1) % count)
-	bit := idBits - 1 - int(n.nextFinger)
+	if turn := n.Round() % (fingers + len(others)); turn < fingers {
+		n.refreshFinger(idBits - 1 - turn)
+	} else {
+		c := others[turn-fingers]
+		n.Ping(c.Addr, c.ID, func(bool) {})
+	}
+}
+
+// refreshFinger asks the finger first, which is cheaper than a lookup and mostly enough.
+func (n *node) refreshFinger(bit int) {
 	i := n.fingerFrom(bit)
 	if i == len(n.fingers) {
 		n.findFinger(bit, func() {})
 		return
 	}
-	ask(n, n.fingers[i].Addr, owns{Key: n.target(bit)}, func(reply ownership, _ bool) {
-		if !reply.Owns {
+	n.Ping(n.fingers[i].Addr, n.target(bit), func(owns bool) {
+		if !owns {
 			n.findFinger(bit, func() {})
 		}
 	})
-}
-
-func (n *node) onOwns(caller actors.Caller[ownership], request owns) {
-	caller.Reply(n.env, ownership{Owns: n.Owns(request.Key)})
 }

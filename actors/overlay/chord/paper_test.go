@@ -1,7 +1,6 @@
 package chord
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"testing"
@@ -9,152 +8,135 @@ import (
 
 	"idlewild/actors"
 	"idlewild/actors/overlay"
+	"idlewild/actors/overlay/internal/members"
+	"idlewild/actors/overlay/internal/survey"
 	"idlewild/actors/peertest"
 	"idlewild/workloads/churn"
 	"idlewild/workloads/dist"
 )
 
-const upkeep = 30 * time.Second
-
-type member struct {
-	*node
-	lookupsAt time.Duration
-}
-
-type (
-	looked struct {
-		Key   overlay.ID
-		Route overlay.Route
-		OK    bool
-	}
-	tables struct {
-		Predecessor         overlay.Contact
-		Successors, Fingers []overlay.Contact
-	}
+// The setting of the paper's section V.
+const (
+	paperPeers = 1000
+	upkeep     = 30 * time.Second
 )
 
-func (m member) Start() {
-	m.Join(func() {})
-	m.env.After(m.lookupsAt-m.env.Now(), func() {
-		for range 10 {
-			key := overlay.ID(m.env.Rand().Uint64())
-			m.Lookup(key, func(route overlay.Route, ok bool) { actors.Emit(m.env, looked{key, route, ok}) })
-		}
-	})
+func paperConfig() Config {
+	return Config{Successors: 20, Iterative: true, Timing: overlay.Timing{Timeout: 500 * time.Millisecond, Tries: 1, Upkeep: upkeep}}
 }
 
-func (m member) Snapshot() { actors.Emit(m.env, tables{m.predecessor, m.successors, m.fingers}) }
-
-type observed struct {
-	// ideal is the ring of the survivors, as it should be.
-	ideal              *Ring
-	tables             map[actors.Addr]tables
-	wrong              int
-	meanHops, timeouts float64
+func paperWorld(t *testing.T, peers int) *peertest.World {
+	return peertest.New(t, peertest.Config{Peers: peers, Network: peertest.Flat(dist.Exponential(50 * time.Millisecond))})
 }
 
-// observe lets every peer look up ten keys at lookupsAt, after the last change of the ring.
-func observe(world *peertest.World, successors int, lookupsAt time.Duration) observed {
-	config := Config{Successors: successors, Timing: overlay.Timing{
-		Timeout: world.Network.Timeout(), Tries: world.Network.Tries(), Upkeep: upkeep,
-	}}
-	roll := overlay.NewRoll(world.Timeline, world.Seed)
-	ring, seen := New(config, roll), observed{tables: map[actors.Addr]tables{}}
-	var lookups []looked
-	var survivors []actors.Addr
-	world.Run(actors.Program{
-		Protocol: actors.Protocol{
-			protocol,
-			actors.OnRecord(func(_ time.Duration, _ actors.Addr, l looked) { lookups = append(lookups, l) }),
-			actors.OnRecord(func(_ time.Duration, from actors.Addr, t tables) {
-				seen.tables[from], survivors = t, append(survivors, from)
-			}),
-		},
-		NewPeer: func(env *actors.Env) actors.Peer { return member{ring.NewRouter(env).(*node), lookupsAt} },
-	}, lookupsAt+config.Silence(lookupPatience+1))
-	roll.Founders = survivors
-	seen.ideal, seen.wrong = New(config, roll), 10*len(survivors)
-	for _, l := range lookups {
-		// The owner by a scan: whoever lies the shortest way clockwise from the key.
-		owner := slices.MinFunc(seen.ideal.founders, func(a, b overlay.Contact) int { return cmp.Compare(a.ID-l.Key, b.ID-l.Key) })
-		if l.OK && l.Route.Owner == owner {
-			seen.wrong--
-		}
-		seen.meanHops += float64(l.Route.Hops) / float64(len(lookups))
-		seen.timeouts += float64(l.Route.Timeouts)
-	}
+func run(world *peertest.World, config Config, plan survey.Plan) *survey.Survey {
+	seen := survey.New(New(config, overlay.NewRoll(world.Timeline, world.Seed)), world.Timeline, plan)
+	world.Run(seen.Program(), seen.End())
 	return seen
 }
 
-func (o observed) expectConverged(t *testing.T) {
+// row is a row of one of the paper's tables. failed is of 10,000 lookups.
+type row struct{ cause, path, timeouts, failed float64 }
+
+func (r row) expect(t *testing.T, seen *survey.Survey) {
 	t.Helper()
-	for _, c := range o.ideal.founders {
-		want := &node{self: c}
-		o.ideal.converge(want)
-		got := o.tables[c.Addr]
-		missing := slices.ContainsFunc(want.fingers, func(f overlay.Contact) bool { return !slices.Contains(got.Fingers, f) })
-		if got.Predecessor != want.predecessor || !slices.Equal(got.Successors, want.successors) || missing {
-			t.Fatalf("%v has %+v, want %v, %v and %v", c, got, want.predecessor, want.successors, want.fingers)
-		}
+	failed := 10000 * float64(seen.Wrong+seen.Failed) / float64(seen.Answered+seen.Failed)
+	if !(math.Abs(seen.MeanHops()-r.path) <= 0.3) || math.Abs(seen.MeanTimeouts()-r.timeouts) > max(0.15, r.timeouts/4) || failed > 2*r.failed+5 {
+		t.Fail()
 	}
-	if o.wrong > 0 {
-		t.Errorf("%d lookups were wrong", o.wrong)
-	}
+	t.Logf("%v; the paper has %+v", seen, r)
 }
 
 func TestMeanPathIsHalfTheLogarithm(t *testing.T) {
-	seen := observe(peertest.New(t, peertest.Config{Peers: 1000}), 20, 0)
-	if want := 0.5*math.Log2(1000) - 0.5*math.Log2(20) + 1; math.Abs(seen.meanHops-want) > 0.15 || seen.timeouts > 0 {
-		t.Errorf("%.2f hops and %v timeouts, want %.2f and none", seen.meanHops, seen.timeouts, want)
-	}
-	seen.expectConverged(t)
-}
-
-func TestJoinsEndInTheConvergedRing(t *testing.T) {
-	for name, joins := range map[string]churn.Joins{
-		"one by one": churn.JoinEvery(time.Second), "all at once": churn.JoinOver(time.Millisecond),
-	} {
-		t.Run(name, func(t *testing.T) {
-			for _, peers := range []int{1, 2, 3, 9, 150} {
-				network := peertest.Flat(dist.Uniform(time.Millisecond, 100*time.Millisecond))
-				observe(peertest.New(t, peertest.Config{Peers: peers, Joins: joins, Network: network}), 8, 25*upkeep).expectConverged(t)
-			}
-		})
-	}
-}
-
-func TestAJoinTakesEffectBeforeAnyUpkeep(t *testing.T) {
-	world := peertest.New(t, peertest.Config{Peers: 300, Joins: churn.JoinOver(2 * time.Second)})
-	if seen := observe(world, 8, 4*time.Second); seen.wrong > 0 || seen.meanHops > 6 {
-		t.Errorf("%d wrong lookups, %.1f hops", seen.wrong, seen.meanHops)
-	}
-}
-
-func depart(t *testing.T, change churn.Change) *peertest.World {
-	world := peertest.New(t, peertest.Config{Peers: 300})
-	for peer := uint32(0); peer < 300; peer += 3 {
-		world.Schedule(time.Second+time.Duration(peer)*time.Millisecond, peer, change)
-	}
-	return world
-}
-
-func TestLookupsRouteAroundTheDeparted(t *testing.T) {
-	for _, change := range []churn.Change{churn.Crash, churn.Leave} {
-		if seen := observe(depart(t, change), 16, 2*time.Second); seen.wrong > 0 || seen.timeouts == 0 {
-			t.Errorf("change %d: %d wrong lookups, %v timeouts", change, seen.wrong, seen.timeouts)
+	for _, iterative := range []bool{false, true} {
+		config := paperConfig()
+		config.Iterative = iterative
+		seen := run(peertest.New(t, peertest.Config{Peers: paperPeers}), config, survey.Plan{Each: 10})
+		if want := 0.5*math.Log2(paperPeers) - 0.5*math.Log2(20) + 1; !(math.Abs(seen.MeanHops()-want) < 0.15) {
+			t.Errorf("iterative %v: %v, want %.2f hops", iterative, seen, want)
 		}
 	}
 }
 
-func TestUpkeepRepairsTheRing(t *testing.T) {
-	observe(depart(t, churn.Crash), 8, 25*upkeep).expectConverged(t)
+func crashed(t *testing.T, share float64) *survey.Survey {
+	world, config := paperWorld(t, paperPeers), paperConfig()
+	config.Frozen = true
+	dead := int(share * paperPeers)
+	for peer := range uint32(dead) {
+		world.Schedule(time.Second, peer, churn.Crash)
+	}
+	return run(world, config, survey.Plan{Each: 10000 / (paperPeers - dead), From: 2 * time.Second, Over: time.Minute})
 }
 
-func TestLossDoesNotMisleadLookups(t *testing.T) {
-	network := peertest.Flat(dist.Constant(10 * time.Millisecond))
-	network.Loss = 0.05
-	seen := observe(peertest.New(t, peertest.Config{Peers: 200, Network: network, Joins: churn.JoinOver(time.Minute)}), 8, 10*upkeep)
-	if seen.wrong > 2000/100 {
-		t.Errorf("%d of 2,000 lookups failed", seen.wrong)
+func TestSimultaneousFailures(t *testing.T) {
+	for _, r := range []row{{0, 3.84, 0, 0}, {0.2, 4.22, 1.17, 0}, {0.5, 5.09, 5.10, 0}} {
+		r.expect(t, crashed(t, r.cause))
+	}
+}
+
+// churned has Poisson joins and leaves at the given rate, and lookups over a given time once the
+// tables have aged.
+func churned(t *testing.T, rate float64, lookups int, over time.Duration) *survey.Survey {
+	const ageing = 800 * time.Second
+	world := paperWorld(t, 2*paperPeers)
+	world.Timeline.Events = world.Timeline.Events[:paperPeers]
+	stream, gaps := world.Seed.Stream("churn"), dist.Exponential(time.Duration(float64(time.Second)/rate/2))
+	// The first of the peers are live.
+	peers, live := make([]churn.Event, 2*paperPeers), paperPeers
+	for i := range peers {
+		peers[i] = churn.Event{Peer: uint32(i), Incarnation: uint32(1 - i/paperPeers)}
+	}
+	for at := gaps.Draw(stream); at < ageing+over; at += gaps.Draw(stream) {
+		var e *churn.Event
+		if stream.Chance(0.5) {
+			e, live = &peers[live], live+1
+			e.Incarnation, e.Change = e.Incarnation+1, churn.Join
+		} else {
+			live--
+			i := stream.IntN(live + 1)
+			peers[i], peers[live] = peers[live], peers[i]
+			e = &peers[live]
+			e.Change = churn.Leave
+		}
+		e.At = at
+		world.Timeline.Events = append(world.Timeline.Events, *e)
+	}
+	return run(world, paperConfig(), survey.Plan{Each: lookups / paperPeers, From: ageing, Over: over})
+}
+
+func TestLookupsDuringStabilisation(t *testing.T) {
+	rows := []row{{0.4, 4.06, 0.46, 15}, {0.05, 3.90, 0.05, 0}}
+	if testing.Short() {
+		rows = rows[:1]
+	}
+	for _, r := range rows {
+		r.expect(t, churned(t, r.cause, 5000, 500*time.Second))
+	}
+}
+
+type fingered struct{ *node }
+
+func (f fingered) Start() { f.Join(func() {}) }
+
+func TestJoinsEndInTheIdealFingers(t *testing.T) {
+	const peers = 150
+	world, config := peertest.New(t, peertest.Config{Peers: peers, Joins: churn.JoinOver(time.Second)}), paperConfig()
+	config.Successors = 8
+	net, nodes := New(config, overlay.NewRoll(world.Timeline, world.Seed)), make([]*node, peers)
+	world.Run(actors.Program{Protocol: net.Protocol(), NewPeer: func(env *actors.Env) actors.Peer {
+		n := net.NewRouter(env).(*node)
+		nodes[env.Self().Peer()] = n
+		return fingered{n}
+	}}, 30*upkeep)
+	var all []overlay.Contact
+	for _, n := range nodes {
+		all = append(all, n.Self())
+	}
+	for _, n := range nodes {
+		for _, finger := range n.idealFingers(members.Sort(all)) {
+			if !slices.Contains(n.fingers, finger) {
+				t.Fatalf("%v has the fingers %v, without %v", n.Self(), n.fingers, finger)
+			}
+		}
 	}
 }

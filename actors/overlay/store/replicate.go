@@ -137,6 +137,7 @@ func (s *Store[V, Op, R]) offerToOwner(it *item[V]) {
 		actors.Call(s.env, route.Owner.Addr, offer[V]{it.record}, s.schema.Timeout, func(reply verdict, ok bool) {
 			if i, held := s.search(it.Key); ok && !reply.Keep && held && !it.owned && it.Version == offered {
 				s.items = slices.Delete(s.items, i, i+1)
+				actors.Emit(s.env, Kept{Key: it.Key})
 			}
 		})
 	})

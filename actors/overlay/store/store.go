@@ -65,6 +65,12 @@ type item[V any] struct {
 	nextComplaint time.Duration
 }
 
+// Kept is the record that a peer emits when it first holds a key, and when it drops it.
+type Kept struct {
+	Key  overlay.ID
+	Held bool
+}
+
 // New attaches a store to a peer, before its router joins.
 func New[V, Op, R any](env *actors.Env, router overlay.Router, schema *Schema[V, Op, R]) *Store[V, Op, R] {
 	s := actors.Attach(env, &Store[V, Op, R]{env: env, router: router, schema: schema})
@@ -87,8 +93,9 @@ func (s *Store[V, Op, R]) search(key overlay.ID) (int, bool) {
 
 func (s *Store[V, Op, R]) insert(i int, it *item[V]) {
 	s.items = slices.Insert(s.items, i, it)
+	actors.Emit(s.env, Kept{Key: it.Key, Held: true})
 	it.nearer = s.router.Toward(it.Key).Addr
-	if !s.repairing {
+	if !s.repairing && !s.schema.Frozen {
 		s.repairing = true
 		s.env.After(s.schema.Upkeep, s.repair)
 	}

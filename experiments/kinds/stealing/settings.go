@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"idlewild/actors"
+	"idlewild/actors/overlay"
 	"idlewild/actors/stealing"
 	"idlewild/experiments/kind"
 	"idlewild/workloads/setting"
@@ -41,14 +42,11 @@ type settings struct {
 	StealRetry   *time.Duration    `key:"steal_retry" doc:"Longest pause of a thief that keeps finding nothing. By default as long as min_steal."`
 	Buckets      int               `key:"buckets" doc:"Number of DHT keys that hold equity's tasks."`
 	Replicas     int               `key:"replicas" doc:"Number of peers that hold each of those keys."`
-	Overlay      string            `key:"overlay" oneof:"chord" doc:"The overlay that finds keys and victims."`
-	Successors   int               `key:"successors" doc:"Length of Chord's successor list."`
-	Upkeep       *time.Duration    `key:"upkeep" doc:"Mean time between a peer's rounds of overlay repair. By default a fiftieth of the run, and at most a tenth of the median session."`
-	Timeout      *time.Duration    `key:"timeout" doc:"Wait for one reply. By default one and a half of the network's slowest round trips, with room for queues."`
+	kind.OverlaySettings
 }
 
 func defaultSettings() *settings {
-	return &settings{Strategy: stealing.V1, Victims: 8, Buckets: 8, Replicas: 3, Overlay: "chord", Successors: 8}
+	return &settings{Strategy: stealing.V1, Victims: 8, Buckets: 8, Replicas: 3, OverlaySettings: kind.DefaultOverlaySettings()}
 }
 
 func positive[T ~int | ~int64](key string, value *T, example string) error {
@@ -66,20 +64,12 @@ func smallCount(key string, value int) error {
 }
 
 func (s *settings) Validate() error {
-	if err := cmp.Or(
+	return cmp.Or(
 		positive("work", s.Work, "5.6e8s"), positive("work_per_peer", s.WorkPerPeer, "48000s"),
 		positive("tasks", s.Tasks, "35000"), positive("tasks_per_peer", s.TasksPerPeer, "35"),
 		positive("timestamp", s.Timestamp, "8000s"), positive("steal_retry", s.StealRetry, "4000s"),
-		positive("upkeep", s.Upkeep, "30s"), positive("timeout", s.Timeout, "500ms"),
-		smallCount("victims", s.Victims), smallCount("buckets", s.Buckets), smallCount("successors", s.Successors),
-	); err != nil {
-		return err
-	}
-	if s.Replicas < 1 || s.Replicas > s.Successors+1 {
-		return setting.Errorf("replicas", "lower it, or raise experiment.successors",
-			"%d is not from 1 to %d, a peer and its successors", s.Replicas, s.Successors+1)
-	}
-	return nil
+		smallCount("victims", s.Victims), smallCount("buckets", s.Buckets), s.CheckReplicas(s.Replicas),
+	)
 }
 
 // size returns the job's work and its number of tasks.
@@ -108,14 +98,13 @@ func (s *settings) size(peers int) (units.Work, int, error) {
 	return each * count, int(tasks), nil
 }
 
-func (s *settings) job(world *kind.World) (*stealing.Job, error) {
+func (s *settings) job(world *kind.World, timing overlay.Timing) (*stealing.Job, error) {
 	work, tasks, err := s.size(world.Peers)
 	if err != nil {
 		return nil, err
 	}
 	task := work / units.Work(tasks)
 	taskTime := units.Capacity(1).Time(task)
-	timing := world.Timing(s.Timeout, s.Upkeep)
 	timestamp := taskTime / stampsPerTask
 	if world.MedianSession > 0 {
 		timestamp = min(timestamp, world.MedianSession/8)

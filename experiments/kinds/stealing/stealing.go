@@ -7,8 +7,6 @@ import (
 	"time"
 
 	"idlewild/actors"
-	"idlewild/actors/overlay"
-	"idlewild/actors/overlay/chord"
 	"idlewild/actors/stealing"
 	"idlewild/experiments/kind"
 	"idlewild/workloads/units"
@@ -41,15 +39,18 @@ func (s *settings) Demand(peers int) (kind.Demand, error) {
 }
 
 func (s *settings) Prepare(world *kind.World) (*kind.Trial, error) {
-	job, err := s.job(world)
+	net, timing, err := s.BuildOverlay(world)
 	if err != nil {
 		return nil, err
 	}
-	ring := chord.New(chord.Config{Timing: job.Timing, Successors: s.Successors}, overlay.NewRoll(world.Timeline, world.Seed))
-	program := job.Program(ring)
+	job, err := s.job(world, timing)
+	if err != nil {
+		return nil, err
+	}
+	program := job.Program(net)
 	check := &checker{work: job.Work, bound: world.FluidBound}
 	program.Protocol = append(program.Protocol, actors.OnRecord(check.computed), actors.OnRecord(check.accepted))
-	return trackUsefulness(world, &kind.Trial{Program: program, Finite: true, Warnings: warnings(job, world), Judge: check.judge}), nil
+	return trackUsefulness(world, &kind.Trial{Program: program, Finite: true, Warnings: append(s.OverlayWarnings(world), warnings(job, world)...), Judge: check.judge}), nil
 }
 
 // warnings names the times that are too long for the world's sessions.
@@ -61,7 +62,6 @@ func warnings(job *stealing.Job, world *kind.World) []string {
 				what, units.Approx(d), units.Approx(world.MedianSession), remedy))
 		}
 	}
-	outlasts("the upkeep period", job.Upkeep, "lower experiment.upkeep")
 	outlasts("the crash timeout", job.CrashTimeout(), "lower experiment.timestamp")
 	if job.Strategy == stealing.Equity {
 		outlasts("a task", units.Capacity(1).Time(job.Work/units.Work(job.Tasks)), "raise the number of tasks")

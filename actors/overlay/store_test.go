@@ -1,4 +1,4 @@
-package store_test
+package overlay_test
 
 import (
 	"testing"
@@ -6,17 +6,13 @@ import (
 
 	"idlewild/actors"
 	"idlewild/actors/overlay"
-	"idlewild/actors/overlay/chord"
 	"idlewild/actors/overlay/store"
 	"idlewild/actors/peertest"
 	"idlewild/workloads/churn"
 	"idlewild/workloads/random"
 )
 
-const (
-	keys, replicas = 40, 3
-	upkeep         = 10 * time.Second
-)
+const keys, replicas = 40, 3
 
 type (
 	// add is the one operation: it adds to a counter and returns the sum.
@@ -63,8 +59,12 @@ func (k *keeper) Snapshot() {
 // expectKept checks that every key still has its value at readAt, and in the end its due of holders.
 func expectKept(t *testing.T, world *peertest.World, readAt time.Duration) {
 	t.Helper()
-	timing := overlay.Timing{Timeout: world.Network.Timeout(), Tries: 1, Upkeep: upkeep}
-	ring := chord.New(chord.Config{Timing: timing, Successors: 8}, overlay.NewRoll(world.Timeline, world.Seed))
+	onEach(t, func(t *testing.T, v variant) { v.expectKept(t, world, readAt) })
+}
+
+func (v variant) expectKept(t *testing.T, world *peertest.World, readAt time.Duration) {
+	timing := timingOf(world)
+	ring := v.build(world, timing)
 	schema := &store.Schema[int, add, int]{Timing: timing, Replicas: replicas, Apply: func(sum *int, _ bool, op add) (int, bool) {
 		*sum += op.N
 		return *sum, true

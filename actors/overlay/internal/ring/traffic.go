@@ -1,0 +1,103 @@
+package ring
+
+import (
+	"slices"
+
+	"idlewild/actors"
+	"idlewild/actors/overlay"
+)
+
+// purpose says which counter a message goes to.
+type purpose uint8
+
+const (
+	forUpkeep purpose = iota
+	forUser
+)
+
+func (n *Node) count(p purpose) {
+	if p == forUser {
+		overlay.LookupMessages.Add(n.env, 1)
+	} else {
+		overlay.UpkeepMessages.Add(n.env, 1)
+	}
+}
+
+func tell[M any](n *Node, to actors.Addr, message M) {
+	n.count(forUpkeep)
+	actors.Send(n.env, to, message)
+}
+
+// Reply answers a request of upkeep.
+func Reply[R any](n *Node, caller actors.Caller[R], answer R) { reply(n, forUpkeep, caller, answer) }
+
+func reply[R any](n *Node, p purpose, caller actors.Caller[R], answer R) {
+	if caller.Addr != n.self.Addr {
+		n.count(p)
+	}
+	caller.Reply(n.env, answer)
+}
+
+// call is actors.Retry that counts each try.
+func call[Q, R any](n *Node, p purpose, to actors.Addr, request Q, tries int, done func(answer R, ok bool)) {
+	if to != n.self.Addr {
+		n.count(p)
+	}
+	if tries <= 1 {
+		actors.Call(n.env, to, request, n.config.Timeout, done)
+		return
+	}
+	actors.Call(n.env, to, request, n.config.Timeout, func(answer R, ok bool) {
+		if !ok {
+			call(n, p, to, request, tries-1, done)
+			return
+		}
+		done(answer, ok)
+	})
+}
+
+// Ask sends a request of upkeep, and gives its receiver up if it stays silent.
+func Ask[Q, R any](n *Node, to actors.Addr, request Q, done func(answer R, ok bool)) {
+	call(n, forUpkeep, to, request, n.config.Tries, func(answer R, ok bool) {
+		if !ok {
+			n.suspect(to)
+		}
+		done(answer, ok)
+	})
+}
+
+// Ping asks whether a peer lives and owns key. A silent one is given up.
+func (n *Node) Ping(to actors.Addr, key overlay.ID, done func(owns bool)) {
+	Ask(n, to, ping{Key: key}, func(answer pong, _ bool) { done(answer.Owns) })
+}
+
+func (n *Node) onPing(caller actors.Caller[pong], request ping) {
+	n.stranger = caller.Addr
+	Reply(n, caller, pong{Owns: n.Owns(request.Key)})
+}
+
+// Survey asks a peer for its lists, by Side. They are empty if it is silent.
+func (n *Node) Survey(to actors.Addr, done func(lists [2][]overlay.Contact)) {
+	Ask(n, to, survey{}, func(answer neighbours, _ bool) { done(answer.Lists) })
+}
+
+func (n *Node) onSurvey(caller actors.Caller[neighbours], _ survey) {
+	Reply(n, caller, neighbours{Lists: n.lists})
+}
+
+// doubt checks on a peer that another has found dead, and calls gone if it is.
+func (n *Node) doubt(addr actors.Addr, gone func()) {
+	if slices.Contains(n.doubted, addr) {
+		return
+	}
+	n.doubted = append(n.doubted, addr)
+	Ask(n, addr, ping{}, func(_ pong, ok bool) {
+		if n.doubted = without(n.doubted, addr); !ok {
+			gone()
+		}
+	})
+}
+
+func without(addrs []actors.Addr, addr actors.Addr) []actors.Addr {
+	return slices.DeleteFunc(addrs, func(a actors.Addr) bool { return a == addr })
+}

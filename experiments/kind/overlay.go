@@ -1,0 +1,116 @@
+package kind
+
+import (
+	"fmt"
+	"time"
+
+	"idlewild/actors/overlay"
+	"idlewild/actors/overlay/chord"
+	"idlewild/actors/overlay/cycloid"
+	"idlewild/actors/overlay/pastry"
+	"idlewild/workloads/setting"
+	"idlewild/workloads/units"
+)
+
+const (
+	// longestList bounds the lists of neighbours, which travel whole in messages.
+	longestList = 256
+	// usualDimension is that of the CycloidGrid paper.
+	usualDimension = 11
+)
+
+// OverlaySettings chooses and shapes a structured overlay. A kind embeds it in its own settings,
+// starting from [DefaultOverlaySettings].
+type OverlaySettings struct {
+	Overlay    string         `key:"overlay" oneof:"chord,cycloid,pastry" doc:"The overlay that finds a key's owner."`
+	Routing    string         `key:"routing" oneof:"recursive,iterative" doc:"recursive passes a lookup from hop to hop; with iterative the asker contacts each hop itself."`
+	Successors int            `key:"successors" doc:"Length of Chord's successor list, and the least number of spare neighbours that Cycloid keeps on each side."`
+	LeafSet    int            `key:"leaf_set" doc:"Size of Pastry's leaf set, half of it on each side."`
+	Dimension  *int           `key:"dimension" doc:"Cycloid's dimension d, which gives ids for d times 2^d peers. By default 11, and more when the peers need it."`
+	Upkeep     *Upkeep        `key:"upkeep" doc:"Mean time between a peer's rounds of overlay repair, or off, which also keeps dead entries. By default a fiftieth of the run, and at most a tenth of the median session."`
+	Timeout    *time.Duration `key:"timeout" doc:"Wait for one reply. By default one and a half of the network's slowest round trips, with room for queues."`
+}
+
+// DefaultOverlaySettings describes recursive Chord.
+func DefaultOverlaySettings() OverlaySettings {
+	return OverlaySettings{Overlay: "chord", Routing: "recursive", Successors: 8, LeafSet: 16}
+}
+
+// Validate implements setting.Validator.
+func (s *OverlaySettings) Validate() error {
+	switch {
+	case s.Successors < 1 || s.Successors > longestList:
+		return setting.Errorf("successors", "give a number such as 8", "%d is not from 1 to %d", s.Successors, longestList)
+	case s.LeafSet < 2 || s.LeafSet > longestList || s.LeafSet%2 != 0:
+		return setting.Errorf("leaf_set", "give a number such as 16", "%d is not an even number from 2 to %d", s.LeafSet, longestList)
+	case s.Dimension != nil && (*s.Dimension < 1 || *s.Dimension > cycloid.MaxDimension):
+		return setting.Errorf("dimension", "give a number such as 11, or auto", "%d is not from 1 to %d", *s.Dimension, cycloid.MaxDimension)
+	case s.Upkeep != nil && *s.Upkeep <= 0 && *s.Upkeep != UpkeepOff:
+		return setting.Errorf("upkeep", "give a value such as 30s, or off", "must be positive")
+	case s.Timeout != nil && *s.Timeout <= 0:
+		return setting.Errorf("timeout", "give a value such as 500ms", "must be positive")
+	}
+	return nil
+}
+
+// CheckReplicas refuses a kind's setting "replicas" if a key's owner may not know that many heirs.
+func (s *OverlaySettings) CheckReplicas(replicas int) error {
+	most, key, who := s.Successors+1, "successors", "its successors"
+	if s.Overlay == "pastry" {
+		most, key, who = s.LeafSet/2+1, "leaf_set", "its leaves on one side"
+	}
+	if replicas < 1 || replicas > most {
+		return setting.Errorf("replicas", "lower it, or raise experiment."+key, "%d is not from 1 to %d, a peer and %s", replicas, most, who)
+	}
+	return nil
+}
+
+// BuildOverlay sets the overlay up in a world, and returns it with its times.
+func (s *OverlaySettings) BuildOverlay(w *World) (overlay.Overlay, overlay.Timing, error) {
+	timing, iterative := s.timing(w), s.Routing == "iterative"
+	roll := overlay.NewRoll(w.Timeline, w.Seed)
+	switch s.Overlay {
+	case "pastry":
+		return pastry.New(pastry.Config{Timing: timing, LeafSet: s.LeafSet, Iterative: iterative, Distance: w.Network.Distance}, roll), timing, nil
+	case "cycloid":
+		dimension, err := s.dimension(w.Peers)
+		if err != nil {
+			return nil, timing, err
+		}
+		config := cycloid.Config{Timing: timing, Dimension: dimension, Peers: w.Peers, Spares: s.Successors, Iterative: iterative}
+		return cycloid.New(config, roll), timing, nil
+	}
+	return chord.New(chord.Config{Timing: timing, Successors: s.Successors, Iterative: iterative}, roll), timing, nil
+}
+
+func (s *OverlaySettings) dimension(peers int) (int, error) {
+	least := 1
+	for cycloid.Capacity(least) < int64(peers) {
+		least++
+	}
+	dimension := setting.Or(s.Dimension, max(least, usualDimension))
+	if dimension < least {
+		return 0, setting.Errorf("dimension", fmt.Sprintf("give %d or more, or auto", least),
+			"%d has ids for %d peers, not for %d", dimension, cycloid.Capacity(dimension), peers)
+	}
+	return dimension, nil
+}
+
+func (s *OverlaySettings) timing(w *World) overlay.Timing {
+	if s.Upkeep == nil || *s.Upkeep != UpkeepOff {
+		return w.Timing(s.Timeout, (*time.Duration)(s.Upkeep))
+	}
+	timing := w.Timing(s.Timeout, nil)
+	timing.Frozen = true
+	return timing
+}
+
+// OverlayWarnings names the settings under which the overlay cannot keep up with the world.
+func (s *OverlaySettings) OverlayWarnings(w *World) []string {
+	timing := s.timing(w)
+	if timing.Frozen || w.MedianSession == 0 || timing.Upkeep <= w.MedianSession {
+		return nil
+	}
+	return []string{fmt.Sprintf("the upkeep period (%s) is longer than the median session (%s); lower experiment.upkeep",
+		units.Approx(timing.Upkeep), units.Approx(w.MedianSession))}
+}
