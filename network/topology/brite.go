@@ -3,46 +3,22 @@ package topology
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
 	"idlewild/workloads/textfile"
-	"idlewild/workloads/units"
 )
 
-const (
-	maxBRITESize units.Size = 256 << 20
-	// maxPreamble is how many lines of titles and models may stand before the nodes.
-	maxPreamble = 100
-)
+// maxPreamble is how many lines of titles and models may stand before the nodes.
+const maxPreamble = 100
 
-const (
-	fetchAgain = "the file seems truncated: copy or generate it again"
-	giveBRITE  = `give a BRITE file, which has a line such as "Nodes: ( 20 )" near its top`
-)
+const giveBRITE = `give a BRITE file, which has a line such as "Nodes: ( 20 )" near its top`
 
 var (
 	totalsPattern  = regexp.MustCompile(`(?i)^topology ?: ?\( ?(\d{1,18}) ?nodes ?,? ?(\d{1,18}) ?edges ?\)$`)
 	headingPattern = regexp.MustCompile(`(?i)^(?:nodes|edges) ?: ?\( ?(\d{1,18}) ?\) ?:?$`)
 )
-
-// ReadBRITE reads a file of BRITE's Java or C++ generator. Routers are numbered in the file's order.
-// It refuses a file that is truncated, disagrees with its own counts or is not connected.
-func ReadBRITE(ctx context.Context, path string) (graph *Graph, warnings []string, err error) {
-	lines, err := textfile.OpenLines(path, maxBRITESize)
-	if err != nil {
-		return nil, nil, err
-	}
-	defer lines.Close()
-	graph, warnings, err = readBRITE(ctx, lines)
-	for i, warning := range warnings {
-		warnings[i] = path + ": " + warning
-	}
-	return graph, warnings, err
-}
 
 // section is the list of nodes, or that of edges.
 type section struct {
@@ -56,7 +32,7 @@ type section struct {
 
 type briteReader struct {
 	*textfile.Lines
-	graph        Graph
+	source
 	nodes, edges section
 	// current is nil in the preamble.
 	current  *section
@@ -64,32 +40,32 @@ type briteReader struct {
 	// totals holds the counts of the "Topology:" line by section, if there is such a line.
 	totals map[*section]int
 
-	routers   map[int64]Router
-	nodeLines []int
+	routers map[int64]Router
 	// edgeFields is the number of fields of the previous edge.
 	edgeFields                 int
 	derived, instant, directed int
 }
 
-func readBRITE(ctx context.Context, lines *textfile.Lines) (*Graph, []string, error) {
-	r := &briteReader{Lines: lines, routers: map[int64]Router{}}
+// readBRITE reads a file of BRITE's Java or C++ generator. Routers are numbered in the file's order.
+func readBRITE(ctx context.Context, lines *textfile.Lines) (*source, error) {
+	r := &briteReader{Lines: lines, source: source{format: formatBRITE, graph: &Graph{}}, routers: map[int64]Router{}}
 	r.nodes = section{name: "nodes", limit: MaxRouters, row: r.node}
 	r.edges = section{name: "edges", limit: MaxEdges, row: r.edge}
 	for r.Next() {
 		if err := ctx.Err(); err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		if err := r.line(); err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 	}
 	if err := cmp.Or(r.Err(), r.checkEnd()); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	if err := r.checkConnected(); err != nil {
-		return nil, nil, err
-	}
-	return &r.graph, r.warnings(), nil
+	r.warnOfEdges(r.derived, "have the delay -1, and take the time of light over their length")
+	r.warnOfEdges(r.instant, "have the delay 0")
+	r.warnOfEdges(r.directed, usedBothWays)
+	return &r.source, nil
 }
 
 func (r *briteReader) line() error {
@@ -154,8 +130,7 @@ func (r *briteReader) begin(s *section, fields []string) error {
 
 func (r *briteReader) checkLimit(s *section, n int) error {
 	if n > s.limit {
-		return r.Errorf("use a smaller topology; any number of peers can share a router",
-			"%d %s are more than the limit of %d", n, s.name, s.limit)
+		return r.Errorf(useSmaller, "%d %s are more than the limit of %d", n, s.name, s.limit)
 	}
 	return nil
 }
@@ -190,36 +165,4 @@ func (r *briteReader) checkEnd() error {
 		return r.ErrorAt(r.nodes.line, "list at least one", "there are no nodes")
 	}
 	return nil
-}
-
-func (r *briteReader) checkConnected() error {
-	const shown = 8
-	components := r.graph.components()
-	if len(components) == 1 {
-		return nil
-	}
-	slices.SortStableFunc(components, func(a, b []Router) int { return len(b) - len(a) })
-	var sizes []string
-	for _, members := range components[:min(shown, len(components))] {
-		sizes = append(sizes, strconv.Itoa(len(members)))
-	}
-	if len(components) > shown {
-		sizes = append(sizes, "...")
-	}
-	return r.ErrorAt(r.nodeLines[components[1][0]], "add edges between the components, or remove all but the largest",
-		"the graph is disconnected: it has %d components, of %s nodes, and this node is outside the largest",
-		len(components), strings.Join(sizes, ", "))
-}
-
-func (r *briteReader) warnings() []string {
-	var warnings []string
-	warn := func(n int, what string) {
-		if n > 0 {
-			warnings = append(warnings, fmt.Sprintf("%d of %d edges %s", n, len(r.graph.Edges), what))
-		}
-	}
-	warn(r.derived, "have the delay -1, and take the time of light over their length")
-	warn(r.instant, "have the delay 0")
-	warn(r.directed, "are marked as directed, and are used in both directions")
-	return warnings
 }

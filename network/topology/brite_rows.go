@@ -15,6 +15,9 @@ const (
 	edgeForm = "write an edge as: id from to length delay bandwidth ASfrom ASto type [U|D]"
 )
 
+// nodeAS is the column of a node's autonomous system, which is -1 for none.
+const nodeAS = 5
+
 // The columns of an edge.
 const (
 	edgeID = iota
@@ -45,7 +48,13 @@ func (r *briteReader) node(fields []string) error {
 		return r.Errorf("give each node its own id", "node %d is already on line %d", id, r.nodeLines[earlier])
 	}
 	r.routers[id] = Router(len(r.graph.Nodes))
-	r.graph.Nodes = append(r.graph.Nodes, Node{X: x, Y: y})
+	node := Node{X: x, Y: y}
+	if len(fields) > nodeAS {
+		if system, err := strconv.ParseInt(fields[nodeAS], 10, 32); err == nil && system >= 0 {
+			node.AS = int(system) + 1
+		}
+	}
+	r.graph.Nodes = append(r.graph.Nodes, node)
 	r.nodeLines = append(r.nodeLines, r.Number())
 	return nil
 }
@@ -77,7 +86,7 @@ func (r *briteReader) edge(fields []string) error {
 	}
 	edge := Edge{From: from, To: to, Delay: units.Seconds(seconds), Bandwidth: units.Unlimited}
 	if mbps > 0 {
-		edge.Bandwidth = min(units.Bandwidth(mbps*1e6), units.Unlimited)
+		edge.Bandwidth = wholeBandwidth(mbps * 1e6)
 	}
 	r.graph.Edges = append(r.graph.Edges, edge)
 	return nil

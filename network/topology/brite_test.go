@@ -1,9 +1,7 @@
 package topology
 
 import (
-	"context"
 	"errors"
-	"os"
 	"reflect"
 	"strings"
 	"testing"
@@ -19,23 +17,23 @@ const cppText = "Topology: ( 3 Nodes, 2 Edges )\nModel ( 3 ): 3 1000 100 1 1 1 0
 	"Nodes: (3)\n0 1.00 2.00 1 1 0 AS_NODE \n1 600.58 2.00 2 2 1 AS_NODE \n2 600.58 3.00 1 1 2 AS_NODE \n\n" +
 	"Edges: (2):\n0 0 1 599.584916 -1.00 10.00 0 1 E_AS U\n1 1 2 1.00 0.00 10.00 1 2 E_AS D\n"
 
-func javaText(tb testing.TB) string {
-	tb.Helper()
-	text, err := os.ReadFile(javaFile)
-	if err != nil {
-		tb.Fatal(err)
-	}
-	return string(text)
-}
+func javaText(tb testing.TB) string { return fixture(tb, "java.brite") }
 
 func parse(text string) (*Graph, []string, error) {
-	return readBRITE(context.Background(), textfile.NewLines("x.brite", strings.NewReader(text), 1<<20))
+	s, err := readAs(formatBRITE, text)
+	if err != nil {
+		return nil, nil, err
+	}
+	return s.graph, s.warnings, nil
 }
 
 func TestJavaFileHoweverItIsSaved(t *testing.T) {
 	want := &Graph{
-		Nodes: []Node{{0, 0}, {300, 0}, {300, 400}, {300, 401}},
-		Edges: []Edge{{0, 1, 1e6, 1e7}, {1, 2, 1.5e6, 1e7}, {2, 0, 7e6, 2.5e6}, {3, 2, 641, 1e7}},
+		Nodes: []Node{{}, {X: 300}, {X: 300, Y: 400}, {X: 300, Y: 401}},
+		Edges: []Edge{
+			{From: 0, To: 1, Delay: 1e6, Bandwidth: 1e7}, {From: 1, To: 2, Delay: 1.5e6, Bandwidth: 1e7},
+			{From: 2, To: 0, Delay: 7e6, Bandwidth: 2.5e6}, {From: 3, To: 2, Delay: 641, Bandwidth: 1e7},
+		},
 	}
 	text := javaText(t)
 	undirected := strings.ReplaceAll(text, "\tU", "")
@@ -90,39 +88,21 @@ func TestEveryTruncationIsRefused(t *testing.T) {
 }
 
 func TestFaultsNameLineAndCause(t *testing.T) {
-	for want, edits := range map[string][]string{
-		":4: this heading announces 4 nodes":      {"4 Nodes", "5 Nodes"},
-		":11: the list ends after 4 of the 5":     {"4 Nodes", "5 Nodes", "Nodes: ( 4", "Nodes: ( 5"},
-		":15: the file goes on after the 3 edges": {"4 Edges", "3 Edges", "Edges: ( 4", "Edges: ( 3"},
-		":1: 20001 nodes are more than the limit": {"4 Nodes", "20001 Nodes"},
-		":1: the header cannot be read":           {"4 Nodes", "-4 Nodes"},
-		":6: node 10 is already on line 5":        {"\n11\t", "\n10\t"},
-		":15: there is no node 14":                {"3\t15", "3\t14"},
-		`:13: the delay "1,5" has a comma`:        {"1.5", "1,5"},
-		`:13: the delay "NaN" is not a number`:    {"1.5", "NaN"},
-		":13: the delay -2ms is not from":         {"1.5", "-2"},
-		":13: the delay 30000ms is not from":      {"1.5", "3e4"},
-		":13: this edge lacks a field":            {"1.5", ""},
-		":13: this edge has 11 fields":            {"1.5", "1 5"},
-
-		":8: the graph is disconnected: it has 2 components, of 3, 1 nodes": {"3\t15", "3\t11"},
-	} {
-		_, _, err := parse(strings.NewReplacer(edits...).Replace(javaText(t)))
-		if err == nil || !strings.HasPrefix(err.Error(), "x.brite"+want) {
-			t.Errorf("got %v, want %q", err, want)
-		}
-	}
-}
-
-func FuzzBRITE(f *testing.F) {
-	f.Add(javaText(f))
-	f.Add(cppText)
-	f.Fuzz(func(t *testing.T, text string) {
-		g, _, err := parse(text)
-		if err == nil {
-			checkAgainstFloydWarshall(t, g)
-		} else if fault, ok := errors.AsType[*textfile.Error](err); !ok || fault.Remedy == "" {
-			t.Errorf("the error %v has no place or remedy", err)
-		}
+	checkFaults(t, formatBRITE, javaText(t), map[string][]string{
+		"4: this heading announces 4 nodes":      {"4 Nodes", "5 Nodes"},
+		"11: the list ends after 4 of the 5":     {"4 Nodes", "5 Nodes", "Nodes: ( 4", "Nodes: ( 5"},
+		"15: the file goes on after the 3 edges": {"4 Edges", "3 Edges", "Edges: ( 4", "Edges: ( 3"},
+		"1: 20001 nodes are more than the limit": {"4 Nodes", "20001 Nodes"},
+		"1: the header cannot be read":           {"4 Nodes", "-4 Nodes"},
+		"6: node 10 is already on line 5":        {"\n11\t", "\n10\t"},
+		"15: there is no node 14":                {"3\t15", "3\t14"},
+		`13: the delay "1,5" has a comma`:        {"1.5", "1,5"},
+		`13: the delay "NaN" is not a number`:    {"1.5", "NaN"},
+		"13: the delay -2ms is not from":         {"1.5", "-2"},
+		"13: the delay 30000ms is not from":      {"1.5", "3e4"},
+		"13: this edge lacks a field":            {"1.5", ""},
+		"13: this edge has 11 fields":            {"1.5", "1 5"},
 	})
 }
+
+func FuzzBRITE(f *testing.F) { fuzzReader(f, formatBRITE, javaText(f), cppText) }

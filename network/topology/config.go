@@ -2,7 +2,9 @@
 package topology
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"idlewild/workloads/dist"
@@ -12,28 +14,44 @@ import (
 )
 
 const (
-	modelWaxman = "waxman"
-	modelFlat   = "flat"
+	modelWaxman   = "waxman"
+	modelBarabasi = "barabasi"
+	modelTopDown  = "top-down"
+	modelFlat     = "flat"
 )
+
+const leastKm = 0.001
 
 // Config is the "network.topology" section of a scenario.
 type Config struct {
-	Model string       `key:"model" oneof:"waxman,flat" doc:"Where delays come from: a random graph of routers, or one distribution for all pairs of peers."`
-	File  setting.Path `key:"file" doc:"A BRITE file to use in place of a model."`
+	Model string       `key:"model" oneof:"waxman,barabasi,top-down,flat" doc:"Where delays come from: a random graph of routers, or one distribution for all pairs of peers."`
+	File  setting.Path `key:"file" doc:"A graph in BRITE, GML or GraphML, or a latency matrix, to use in place of a model."`
 
-	Routers        int     `key:"routers" model:"waxman" doc:"Number of routers."`
-	PlaneKm        float64 `key:"plane_km" model:"waxman" doc:"Side of the square that the routers lie on, in km. Signals cover 300 km in 1 ms."`
-	LinksPerRouter int     `key:"links_per_router" model:"waxman" doc:"Links that each router adds. The mean degree is twice this."`
-	Alpha          float64 `key:"alpha" model:"waxman" doc:"Waxman's alpha. It scales the chance of every link alike, so with a fixed number of links it has no effect."`
-	Beta           float64 `key:"beta" model:"waxman" doc:"Waxman's beta. The smaller it is, the more a router prefers near neighbours."`
+	Unit             *Unit `key:"unit" model:"file" doc:"Unit of a matrix's round trips, and of a GML or GraphML delay that has none: s, ms, us or ns. By default ms."`
+	LargestComponent bool  `key:"largest_component" model:"file" doc:"Keep the largest component of a disconnected graph, rather than refuse it."`
+
+	Routers        int                      `key:"routers" model:"waxman,barabasi,top-down" doc:"Number of routers in all."`
+	PlaneKm        float64                  `key:"plane_km" model:"waxman,barabasi,top-down" doc:"Side of the square that the routers lie on, in km. Signals cover 300 km in 1 ms."`
+	LinksPerRouter int                      `key:"links_per_router" model:"waxman,barabasi,top-down" doc:"Links that each router adds, and each autonomous system. The mean degree is twice this."`
+	Bandwidth      dist.Of[units.Bandwidth] `key:"bandwidth" model:"waxman,barabasi,top-down" doc:"Bandwidth of each link between routers. It counts only with network.core_bandwidth."`
+	Alpha          float64                  `key:"alpha" model:"waxman,top-down" doc:"Waxman's alpha. It scales the chance of every link alike, so with a fixed number of links it has no effect."`
+	Beta           float64                  `key:"beta" model:"waxman,top-down" doc:"Waxman's beta. The smaller it is, the more a router prefers near neighbours."`
+
+	ASes            int                       `key:"ases" model:"top-down" doc:"Number of autonomous systems, among which the routers are divided evenly."`
+	ASKm            *float64                  `key:"as_km" model:"top-down" doc:"Side of the square that one system's routers lie on, in km. By default a tenth of plane_km."`
+	ASModel         string                    `key:"as_model" model:"top-down" oneof:"waxman,barabasi" doc:"Model of the graph of systems."`
+	RouterModel     string                    `key:"router_model" model:"top-down" oneof:"waxman,barabasi" doc:"Model of the graph inside each system."`
+	BorderBandwidth *dist.Of[units.Bandwidth] `key:"border_bandwidth" model:"top-down" doc:"Bandwidth of each link between systems. By default as bandwidth."`
 
 	Delay dist.Of[time.Duration] `key:"delay" model:"flat" doc:"One-way delay between any two peers, drawn for each message."`
 }
 
-// DefaultConfig returns a Waxman graph with BRITE's default parameters.
+// DefaultConfig returns a Waxman graph with BRITE's default shape.
 func DefaultConfig() Config {
 	return Config{
 		Model: modelWaxman, Routers: 500, PlaneKm: 1000, LinksPerRouter: 2, Alpha: 0.15, Beta: 0.2,
+		Bandwidth: dist.Uniform[units.Bandwidth](10e6, 1e9),
+		ASes:      10, ASModel: modelWaxman, RouterModel: modelWaxman,
 		Delay: dist.Constant(50 * time.Millisecond),
 	}
 }
@@ -43,51 +61,86 @@ func (c Config) Validate() error {
 	switch {
 	case c.File != "", c.Model == modelFlat:
 		return nil
-	case c.Model != modelWaxman:
-		return setting.Errorf("model", "write waxman or flat, or set file", "%q is no model of a topology", c.Model)
+	case !slices.Contains([]string{modelWaxman, modelBarabasi, modelTopDown}, c.Model):
+		return setting.Errorf("model", "write waxman, barabasi, top-down or flat, or set file", "%q is no model of a topology", c.Model)
 	case c.Routers > MaxRouters:
 		return setting.Errorf("routers", "use fewer; any number of peers can share a router",
 			"%d is above the limit of %d", c.Routers, MaxRouters)
 	}
-	for _, s := range []struct {
-		key                string
-		value, least, most float64
-	}{
-		{"routers", float64(c.Routers), 1, MaxRouters},
-		{"plane_km", c.PlaneKm, 0.001, 1e6},
-		{"links_per_router", float64(c.LinksPerRouter), 1, 20},
-		{"alpha", c.Alpha, 1e-6, 1},
-		{"beta", c.Beta, 0.01, 1000},
-	} {
-		if inRange := s.value >= s.least && s.value <= s.most; !inRange {
-			return setting.Errorf(s.key, "write a number from "+units.Format(s.least)+" to "+units.Format(s.most),
-				"%s is out of range", units.Format(s.value))
-		}
+	err := cmp.Or(
+		within("routers", float64(c.Routers), 1, MaxRouters),
+		within("plane_km", c.PlaneKm, leastKm, 1e6),
+		within("links_per_router", float64(c.LinksPerRouter), 1, 20),
+		within("alpha", c.Alpha, 1e-6, 1),
+		within("beta", c.Beta, 0.01, 1000),
+		positive("bandwidth", c.Bandwidth),
+	)
+	if err != nil || c.Model != modelTopDown {
+		return err
 	}
-	return nil
+	return cmp.Or(
+		within("ases", float64(c.ASes), 1, float64(c.Routers)),
+		within("as_km", setting.Or(c.ASKm, c.PlaneKm), leastKm, c.PlaneKm),
+		oneLevel("as_model", c.ASModel),
+		oneLevel("router_model", c.RouterModel),
+		positive("border_bandwidth", setting.Or(c.BorderBandwidth, c.Bandwidth)),
+	)
 }
 
-// Build generates or reads the topology and computes its delays. A fault in the file is a
-// *textfile.Error. If ctx ends first, the error is that of ctx.
+func within(key string, value, least, most float64) error {
+	if value >= least && value <= most {
+		return nil
+	}
+	return setting.Errorf(key, "write a number from "+units.Format(least)+" to "+units.Format(most),
+		"%s is out of range", units.Format(value))
+}
+
+func positive(key string, bandwidth dist.Of[units.Bandwidth]) error {
+	if bandwidth.Mean() > 0 {
+		return nil
+	}
+	return setting.Errorf(key, "give a bandwidth such as 1Gbps", "must be positive")
+}
+
+func oneLevel(key, model string) error {
+	if model == modelWaxman || model == modelBarabasi {
+		return nil
+	}
+	return setting.Errorf(key, "write waxman or barabasi", "%q is no model of one level", model)
+}
+
+// Build generates or reads the topology and computes its delays. The Paths of a graph are also
+// [Details]. A fault in the file is a *textfile.Error. If ctx ends first, the error is that of ctx.
 func (c Config) Build(ctx context.Context, seed random.Seed) (paths Paths, warnings []string, err error) {
-	if err := c.Validate(); err != nil {
-		return nil, nil, err
-	}
-	var graph *Graph
+	s, err := c.load(ctx, seed)
 	switch {
-	case c.File != "":
-		graph, warnings, err = ReadBRITE(ctx, string(c.File))
-	case c.Model == modelFlat:
-		return Flat(c.Delay), nil, nil
-	default:
-		if c.Alpha != DefaultConfig().Alpha {
-			warnings = []string{"the topology's alpha has no effect, since links_per_router fixes the number of links"}
-		}
-		graph, err = waxman(ctx, c, seed.Stream("topology"))
-	}
-	if err != nil {
+	case err != nil:
 		return nil, nil, err
+	case s.graph != nil:
+		paths, err = shortestPaths(ctx, s.graph)
+	case s.matrix != nil:
+		paths, err = s.matrix.paths(ctx)
+	default:
+		paths = Flat(c.Delay)
 	}
-	paths, err = shortestPaths(ctx, graph)
-	return paths, warnings, err
+	return paths, s.warnings, err
+}
+
+// load returns a connected graph, a matrix, or for the flat model neither.
+func (c Config) load(ctx context.Context, seed random.Seed) (*source, error) {
+	if err := c.Validate(); err != nil {
+		return nil, err
+	}
+	if c.File != "" {
+		return c.loadFile(ctx)
+	}
+	if c.Model == modelFlat {
+		return &source{}, nil
+	}
+	graph, err := c.generate(ctx, seed)
+	s := &source{graph: graph}
+	if c.Alpha != DefaultConfig().Alpha {
+		s.warnf("the topology's alpha has no effect, since links_per_router fixes the number of links")
+	}
+	return s, err
 }

@@ -11,7 +11,7 @@ const (
 	// MaxRouters is the limit on a graph's nodes. Delays take 2 bytes times its square.
 	MaxRouters = 20_000
 	// MaxEdges is the limit on a graph's edges.
-	MaxEdges = 1_000_000
+	MaxEdges = 2_000_000
 	// MaxEdgeDelay is the limit on the delay of one edge.
 	MaxEdgeDelay = 20 * time.Second
 )
@@ -25,17 +25,49 @@ type Graph struct {
 	Nodes []Node
 	// Edges may include loops and parallel edges.
 	Edges []Edge
+	// EndToEnd says that delays are those between hosts. A loop then joins two hosts at one node.
+	EndToEnd bool
 }
 
-// Node is a router's position on a plane, in km.
-type Node struct{ X, Y float64 }
+// Node is a router.
+type Node struct {
+	// X and Y are its position on a plane, in km; on a map, east and north. Both are 0 if it has none.
+	X, Y float64
+	// AS is the number of its autonomous system, from 1, or 0.
+	AS int
+	// Up and Down are the bandwidths of a host there, or 0.
+	Up, Down units.Bandwidth
+}
 
-// Edge is a link that carries messages both ways.
+// Edge is a link between two routers.
 type Edge struct {
 	From, To Router
 	Delay    time.Duration
-	// Bandwidth is units.Unlimited where none is known.
+	// Bandwidth is a whole number of bits a second, or units.Unlimited where none is known.
 	Bandwidth units.Bandwidth
+	Loss      units.Share
+	// OneWay says that the edge carries nothing from To to From.
+	OneWay bool
+}
+
+// wholeBandwidth rounds to what a file of Mbit/s can hold exactly.
+func wholeBandwidth(bits float64) units.Bandwidth {
+	const asGoodAsUnlimited = 1e15
+	if bits > asGoodAsUnlimited {
+		return units.Unlimited
+	}
+	return units.Bandwidth(max(math.Round(bits), 1))
+}
+
+// beats orders edges between the same routers: the faster first, then the wider, then the safer.
+func (e Edge) beats(other Edge) bool {
+	switch {
+	case e.Delay != other.Delay:
+		return e.Delay < other.Delay
+	case e.Bandwidth != other.Bandwidth:
+		return e.Bandwidth > other.Bandwidth
+	}
+	return e.Loss < other.Loss
 }
 
 func (n Node) distance(other Node) float64 {
@@ -46,49 +78,57 @@ func (n Node) distance(other Node) float64 {
 // arc is one direction of an edge.
 type arc struct {
 	to    Router
+	edge  uint32
 	delay time.Duration
 }
 
-// adjacency returns the arcs that leave each router. They share one array, which keeps them close
-// in the cache.
-func (g *Graph) adjacency() [][]arc {
-	degree := make([]int, len(g.Nodes))
-	for _, e := range g.Edges {
-		degree[e.From]++
-		degree[e.To]++
-	}
+type direction bool
+
+const (
+	outward direction = false
+	inward  direction = true
+)
+
+// adjacency returns the arcs that leave each router, or those that reach it. They share one array,
+// which keeps them close in the cache.
+func (g *Graph) adjacency(d direction) [][]arc {
+	degree := g.degrees()
 	arcs := make([][]arc, len(g.Nodes))
 	free := make([]arc, 2*len(g.Edges))
 	for router, n := range degree {
 		arcs[router], free = free[:0:n], free[n:]
 	}
-	for _, e := range g.Edges {
-		arcs[e.From] = append(arcs[e.From], arc{e.To, e.Delay})
-		arcs[e.To] = append(arcs[e.To], arc{e.From, e.Delay})
+	for i, e := range g.Edges {
+		if d == inward {
+			e.From, e.To = e.To, e.From
+		}
+		arcs[e.From] = append(arcs[e.From], arc{e.To, uint32(i), e.Delay})
+		if !e.OneWay {
+			arcs[e.To] = append(arcs[e.To], arc{e.From, uint32(i), e.Delay})
+		}
 	}
 	return arcs
 }
 
-// components returns the sets of routers that can reach each other. Each begins with its lowest.
-func (g *Graph) components() [][]Router {
-	arcs := g.adjacency()
-	seen := make([]bool, len(g.Nodes))
-	var all [][]Router
-	for first := range g.Nodes {
-		if seen[first] {
+func (g *Graph) degrees() []int {
+	degree := make([]int, len(g.Nodes))
+	for _, e := range g.Edges {
+		degree[e.From]++
+		degree[e.To]++
+	}
+	return degree
+}
+
+// loops returns the best loop at each router that has one.
+func (g *Graph) loops() map[Router]Edge {
+	best := map[Router]Edge{}
+	for _, e := range g.Edges {
+		if e.From != e.To {
 			continue
 		}
-		seen[first] = true
-		members := []Router{Router(first)}
-		for i := 0; i < len(members); i++ {
-			for _, a := range arcs[members[i]] {
-				if !seen[a.to] {
-					seen[a.to] = true
-					members = append(members, a.to)
-				}
-			}
+		if other, ok := best[e.From]; !ok || e.beats(other) {
+			best[e.From] = e
 		}
-		all = append(all, members)
 	}
-	return all
+	return best
 }

@@ -12,58 +12,66 @@ import (
 	"idlewild/workloads/random"
 )
 
-// table holds the least delay between each pair of routers.
-type table struct {
+// delayTable holds the delay between each pair of routers.
+type delayTable struct {
 	routers int
-	// cells is the lower triangle, row by row, in units of 2^shift ns and rounded down.
-	cells []uint32
+	// cells is row by row, in units of 2^shift ns and rounded down. If both directions are alike it
+	// is only the lower triangle.
+	cells     []uint32
+	symmetric bool
 	// shift is 0, and delays are exact, unless a path is longer than 2 s.
-	shift int
-	most  time.Duration
+	shift       int
+	least, most time.Duration
+	endToEnd    bool
 }
 
-func (t *table) Routers() int                       { return t.routers }
-func (t *table) Range() (least, most time.Duration) { return 0, t.most }
-func (*table) EndToEnd() bool                       { return false }
-
-func (t *table) Delay(from, to Router, _ *random.Stream) time.Duration {
-	return time.Duration(t.cells[rowStart(int(max(from, to)))+int(min(from, to))]) << t.shift
+func newDelayTable(routers int, symmetric, endToEnd bool, longest time.Duration) *delayTable {
+	t := &delayTable{routers: routers, symmetric: symmetric, endToEnd: endToEnd, shift: max(0, bits.Len64(uint64(longest))-32)}
+	t.cells = make([]uint32, t.rowStart(Router(routers)))
+	return t
 }
 
-func rowStart(row int) int { return row * (row + 1) / 2 }
+func (t *delayTable) Routers() int                       { return t.routers }
+func (t *delayTable) Range() (least, most time.Duration) { return t.least, t.most }
+func (t *delayTable) EndToEnd() bool                     { return t.endToEnd }
 
-// shortestPaths needs a connected graph that is within the limits.
-func shortestPaths(ctx context.Context, g *Graph) (Paths, error) {
-	arcs := g.adjacency()
-	t := &table{routers: len(arcs), cells: make([]uint32, rowStart(len(arcs)))}
-	// No path is longer than the detour by router 0.
-	longest := 2 * slices.Max(newSearch(arcs).from(0))
-	t.shift = max(0, bits.Len64(uint64(longest))-32)
+func (t *delayTable) Delay(from, to Router, _ *random.Stream) time.Duration {
+	row, column := t.place(from, to)
+	return time.Duration(t.cells[t.rowStart(row)+int(column)]) << t.shift
+}
 
+func (t *delayTable) place(from, to Router) (row, column Router) {
+	if t.symmetric {
+		return max(from, to), min(from, to)
+	}
+	return from, to
+}
+
+func (t *delayTable) rowStart(row Router) int {
+	if t.symmetric {
+		return int(row) * (int(row) + 1) / 2
+	}
+	return int(row) * t.routers
+}
+
+func (t *delayTable) row(row Router) []uint32 { return t.cells[t.rowStart(row):t.rowStart(row+1)] }
+
+// fill stores the delays from each router. Each of its workers asks newSource for a way to get them.
+func (t *delayTable) fill(ctx context.Context, newSource func() func(from Router) []time.Duration) error {
 	var rows atomic.Int64
 	var workers sync.WaitGroup
-	most := make([]uint32, runtime.GOMAXPROCS(0))
-	for worker := range most {
+	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
-			s := newSearch(arcs)
-			for row := int(rows.Add(1)) - 1; row < t.routers && ctx.Err() == nil; row = int(rows.Add(1)) - 1 {
-				most[worker] = max(most[worker], t.fill(row, s.from(Router(row))))
+			source := newSource()
+			for row := rows.Add(1) - 1; row < int64(t.routers) && ctx.Err() == nil; row = rows.Add(1) - 1 {
+				delays, cells := source(Router(row)), t.row(Router(row))
+				for i := range cells {
+					cells[i] = uint32(delays[i] >> t.shift)
+				}
 			}
 		})
 	}
 	workers.Wait()
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	t.most = time.Duration(slices.Max(most)) << t.shift
-	return t, nil
-}
-
-// fill stores a row and returns its greatest cell.
-func (t *table) fill(row int, delays []time.Duration) uint32 {
-	cells := t.cells[rowStart(row):rowStart(row+1)]
-	for i := range cells {
-		cells[i] = uint32(delays[i] >> t.shift)
-	}
-	return slices.Max(cells)
+	t.least, t.most = time.Duration(slices.Min(t.cells))<<t.shift, time.Duration(slices.Max(t.cells))<<t.shift
+	return ctx.Err()
 }

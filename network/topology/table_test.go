@@ -24,7 +24,9 @@ func floydWarshall(g *Graph) [][]time.Duration {
 	}
 	for _, e := range g.Edges {
 		d[e.From][e.To] = min(d[e.From][e.To], e.Delay)
-		d[e.To][e.From] = d[e.From][e.To]
+		if !e.OneWay {
+			d[e.To][e.From] = min(d[e.To][e.From], e.Delay)
+		}
 	}
 	for k := range d {
 		for i := range d {
@@ -43,21 +45,24 @@ func checkAgainstFloydWarshall(t rapid.TB, g *Graph) {
 		t.Fatal(err)
 	}
 	least, most := paths.Range()
-	tolerance, longest := time.Duration(0), time.Duration(0)
+	tolerance, shortest, longest, loops := time.Duration(0), units.Forever, time.Duration(0), g.loops()
 	if most > 2*time.Second {
 		tolerance = most / 1e9
 	}
 	for from, row := range floydWarshall(g) {
 		for to, want := range row {
 			got := paths.Delay(Router(from), Router(to), nil)
+			if from == to && g.EndToEnd {
+				want = loops[Router(from)].Delay
+			}
 			if got > want || got < want-tolerance {
 				t.Fatalf("from %d to %d takes %v, want %v", from, to, got, want)
 			}
-			longest = max(longest, got)
+			shortest, longest = min(shortest, got), max(longest, got)
 		}
 	}
-	if least != 0 || most != longest || paths.Routers() != len(g.Nodes) {
-		t.Fatalf("%d routers range from %v to %v, want 0 to %v", paths.Routers(), least, most, longest)
+	if least != shortest || most != longest || paths.Routers() != len(g.Nodes) {
+		t.Fatalf("%d routers range from %v to %v, want %v to %v", paths.Routers(), least, most, shortest, longest)
 	}
 }
 
@@ -84,9 +89,13 @@ func TestCancelling(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	_, generating := waxman(ctx, DefaultConfig(), random.Seed(1).Stream(""))
-	_, _, reading := ReadBRITE(ctx, javaFile)
 	_, searching := shortestPaths(ctx, &Graph{Nodes: make([]Node, 1)})
-	for i, err := range []error{generating, reading, searching} {
+	steps := []error{generating, searching}
+	for _, name := range []string{"java.brite", "zoo.gml", "zoo.graphml", "matrix.csv"} {
+		_, reading := readFile(ctx, "testdata/"+name, nil)
+		steps = append(steps, reading)
+	}
+	for i, err := range steps {
 		if !errors.Is(err, context.Canceled) {
 			t.Errorf("step %d gives %v", i, err)
 		}
@@ -94,7 +103,6 @@ func TestCancelling(t *testing.T) {
 }
 
 func TestFlat(t *testing.T) {
-	const ms = time.Millisecond
 	for delay, want := range map[dist.Of[time.Duration]][2]time.Duration{
 		dist.Constant(50 * ms):   {50 * ms, 50 * ms},
 		dist.Uniform(ms, 100*ms): {ms, 100 * ms},

@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"idlewild/workloads/random"
-	"idlewild/workloads/units"
 )
 
 // waxman grows a connected graph as BRITE does. With m links per router, each router from the m-th
@@ -14,10 +13,7 @@ import (
 // BRITE draws a candidate and accepts it with probability alpha * exp(-d / (beta * diagonal)).
 // Drawing in proportion to that gives the same distribution, in a time that has a bound.
 func waxman(ctx context.Context, c Config, stream *random.Stream) (*Graph, error) {
-	g := &Graph{Nodes: make([]Node, c.Routers)}
-	for i := range g.Nodes {
-		g.Nodes[i] = Node{X: stream.Float64() * c.PlaneKm, Y: stream.Float64() * c.PlaneKm}
-	}
+	g := scatter(c, stream)
 	reach := c.Beta * math.Sqrt2 * c.PlaneKm
 	first := min(c.LinksPerRouter, c.Routers)
 	weights := make([]float64, c.Routers)
@@ -53,11 +49,6 @@ func (g *Graph) keepLaterStrangers(router Router, weights []float64) {
 			weights[e.From] = 0
 		}
 	}
-}
-
-func (g *Graph) link(from, to Router) {
-	delay := units.Seconds(g.Nodes[from].distance(g.Nodes[to]) / lightSpeed)
-	g.Edges = append(g.Edges, Edge{From: from, To: to, Delay: delay, Bandwidth: units.Unlimited})
 }
 
 // take draws an index in proportion to its weight and clears that weight. It is false if all are 0.

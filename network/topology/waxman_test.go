@@ -9,24 +9,23 @@ import (
 
 	"pgregory.net/rapid"
 
+	"idlewild/workloads/dist"
 	"idlewild/workloads/random"
 	"idlewild/workloads/setting"
+	"idlewild/workloads/units"
 )
 
 func generate(t rapid.TB, c Config, seed random.Seed) *Graph {
-	g, err := waxman(context.Background(), c, seed.Stream(""))
+	g, err := c.generate(context.Background(), seed)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return g
 }
 
-func TestWaxmanIsSimpleAndConnected(t *testing.T) {
+func TestGeneratedGraphsAreSimpleAndConnected(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		c := DefaultConfig()
-		c.Routers = rapid.IntRange(1, 80).Draw(t, "routers")
-		c.LinksPerRouter = rapid.IntRange(1, 20).Draw(t, "links")
-		c.Beta = rapid.Float64Range(0.01, 2).Draw(t, "beta")
+		c := drawConfig(t)
 		g := generate(t, c, random.Seed(rapid.Uint64().Draw(t, "seed")))
 		seen := map[[2]Router]bool{}
 		for _, e := range g.Edges {
@@ -37,8 +36,8 @@ func TestWaxmanIsSimpleAndConnected(t *testing.T) {
 			}
 			seen[pair] = true
 		}
-		if n := len(g.components()); n != 1 {
-			t.Fatalf("%d components", n)
+		if n := len(g.components()); n != 1 || len(g.Nodes) != c.Routers {
+			t.Fatalf("%d routers in %d components", len(g.Nodes), n)
 		}
 	})
 }
@@ -78,6 +77,10 @@ func TestBadConfigNamesTheKey(t *testing.T) {
 		"routers":          func(c *Config) { c.Routers = MaxRouters + 1 },
 		"plane_km":         func(c *Config) { c.PlaneKm = 0 },
 		"links_per_router": func(c *Config) { c.LinksPerRouter = 0 },
+		"bandwidth":        func(c *Config) { c.Bandwidth = dist.Of[units.Bandwidth]{} },
+		"ases":             func(c *Config) { c.Model, c.ASes = modelTopDown, 501 },
+		"as_km":            func(c *Config) { c.Model, c.ASKm = modelTopDown, new(1001.0) },
+		"as_model":         func(c *Config) { c.Model, c.ASModel = modelTopDown, modelTopDown },
 		"alpha":            func(c *Config) { c.Alpha = 2 },
 		"beta":             func(c *Config) { c.Beta = math.NaN() },
 	} {

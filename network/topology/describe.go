@@ -1,0 +1,93 @@
+package topology
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"idlewild/workloads/dist"
+	"idlewild/workloads/table"
+)
+
+// Description is what a file holds. Either GraphFacts or MatrixFacts is nil.
+type Description struct {
+	// Format is brite, gml, graphml, matrix or pairs.
+	Format string `json:"format"`
+	Nodes  int    `json:"nodes"`
+	*GraphFacts
+	*MatrixFacts
+	Warnings []string `json:"warnings"`
+}
+
+// GraphFacts describes a graph.
+type GraphFacts struct {
+	// Edges counts them as the file lists them, with loops and parallel ones.
+	Edges      int `json:"edges"`
+	Components int `json:"components"`
+	// DelayMs is that of the edges, and nil if there are none.
+	DelayMs *dist.Extent `json:"delay_ms,omitempty"`
+}
+
+// MatrixFacts describes the entries of a latency matrix that are off its diagonal.
+type MatrixFacts struct {
+	// Missing counts ordered pairs.
+	Missing int `json:"missing"`
+	// RTTMs leaves the missing ones out.
+	RTTMs dist.Extent `json:"rtt_ms"`
+}
+
+func extentOf(sorted []time.Duration) *dist.Extent {
+	if len(sorted) == 0 {
+		return nil
+	}
+	return &dist.Extent{Min: inMilliseconds(sorted[0]), Median: inMilliseconds(median(sorted)), Max: inMilliseconds(sorted[len(sorted)-1])}
+}
+
+// Recognise reports whether a file that starts with head is a graph or, beyond doubt, a latency matrix.
+func Recognise(head []byte) bool {
+	if graphFormat(head) != "" {
+		return true
+	}
+	rows := table.Head(head, commentMarks)
+	l, err := findLayout(rows, millisecond)
+	return err != nil || l != nil && l.distinctive
+}
+
+// MayBeMatrix reports whether head could start a latency matrix, as other tables of numbers could too.
+func MayBeMatrix(head []byte) bool {
+	l, err := findLayout(table.Head(head, commentMarks), millisecond)
+	return err != nil || l != nil
+}
+
+// Describe reads a graph, connected or not, or a latency matrix. unit may be nil. A fault in the
+// file is a *textfile.Error.
+func Describe(ctx context.Context, path string, unit *Unit) (*Description, error) {
+	s, err := readFile(ctx, path, unit)
+	if err != nil {
+		return nil, err
+	}
+	d := &Description{Format: s.format}
+	if m := s.matrix; m != nil {
+		d.Nodes, d.MatrixFacts = len(m.rows), &MatrixFacts{Missing: m.missing, RTTMs: m.measured}
+		if fault := m.checkLongest(); fault != nil {
+			s.warnf("a run would refuse line %d: %s; %s", fault.Line, fault.Problem, fault.Remedy)
+		}
+	} else {
+		d.Nodes, d.GraphFacts = len(s.graph.Nodes), s.graphFacts()
+	}
+	d.Warnings = append([]string{}, s.warnings...)
+	return d, nil
+}
+
+func (s *source) graphFacts() *GraphFacts {
+	components := s.graph.components()
+	if len(components) > 1 {
+		s.warnf("%s; a run refuses it unless you %s", disconnection(components), keepLargest)
+	}
+	delays := make([]time.Duration, len(s.graph.Edges))
+	for i, e := range s.graph.Edges {
+		delays[i] = e.Delay
+	}
+	slices.Sort(delays)
+	return &GraphFacts{Edges: len(delays), Components: len(components), DelayMs: extentOf(delays)}
+}
