@@ -1,5 +1,87 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
 
-func (a *app) fileCommands() []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"idlewild/experiments/internal/document"
+	"idlewild/experiments/internal/inspect"
+	"idlewild/experiments/internal/report"
+	"idlewild/experiments/internal/results"
+	"idlewild/network/topology"
+	"idlewild/workloads/setting"
+	"idlewild/workloads/textfile"
+)
+
+func (a *app) fileCommands() []*cobra.Command {
+	return []*cobra.Command{a.inspectCommand(), a.topologyCommand()}
+}
+
+func (a *app) inspectCommand() *cobra.Command {
+	var unit *topology.Unit
+	command := &cobra.Command{
+		Use:   "inspect FILE",
+		Short: "Recognise an input file and describe it",
+		Long: "Recognise an input file by its content, gzipped or not, and describe it: a topology,\n" +
+			"a latency matrix, an availability trace, a list of hosts or a job trace.",
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return fmt.Errorf("give one FILE, not %d", len(args))
+			}
+			return nil
+		},
+		RunE: func(command *cobra.Command, args []string) error {
+			found, err := inspect.File(command.Context(), args[0], unit)
+			if fault, ok := errors.AsType[*textfile.Error](err); ok {
+				return document.Origin{Source: fault.File, Line: fault.Line}.Errorf("", fault.Remedy, "%s", fault.Problem)
+			} else if err != nil {
+				return err
+			}
+			return a.print(results.JSON(found), found.Text(args[0]))
+		},
+	}
+	command.Flags().Func("unit", "the `UNIT` of a latency matrix: s, ms, us or ns (default ms)", func(name string) error {
+		unit = new(topology.Unit)
+		return unit.UnmarshalText([]byte(name))
+	})
+	return command
+}
+
+// exported is what topology prints with --json.
+type exported struct {
+	Version  int      `json:"version"`
+	BRITE    string   `json:"brite"`
+	Warnings []string `json:"warnings"`
+}
+
+func (a *app) topologyCommand() *cobra.Command {
+	var given flags
+	command := &cobra.Command{
+		Use:   "topology SCENARIO",
+		Short: "Print a scenario's topology in BRITE format",
+		Long: "Print a scenario's topology in BRITE format. With the file as network.topology.file, the\n" +
+			"scenario gives the same result. The delays are those before network.delay_scale.",
+		Args: oneScenario,
+		RunE: func(command *cobra.Command, args []string) error {
+			s, err := given.resolve(a.catalog, args[0])
+			if err != nil {
+				return err
+			}
+			var text strings.Builder
+			warnings, err := s.Network.Topology.WriteBRITE(command.Context(), s.Seed, &text)
+			if err != nil {
+				return cmp.Or(command.Context().Err(), s.Locate(setting.Under("network.topology", err)))
+			}
+			for _, warning := range warnings {
+				a.console.sayf("warning: %s", report.OneLine(warning))
+			}
+			return a.print(results.JSON(exported{results.Version, text.String(), append([]string{}, warnings...)}), text.String())
+		},
+	}
+	given.addSettings(command)
+	return command
+}

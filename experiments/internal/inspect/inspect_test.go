@@ -1,0 +1,35 @@
+package inspect
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestEachKindIsToldFromTheOthers(t *testing.T) {
+	const swfRest = " -1 -1 1 -1 -1 1 1 1 1 1 1 -1 -1\n"
+	var square strings.Builder
+	for i := range 18 {
+		square.WriteString(strings.Repeat("7 ", i) + "0" + strings.Repeat(" 7", 17-i) + "\n")
+	}
+	for text, facts := range map[string]string{
+		"graph [ node [ id 1 ] node [ id 2 ] ]\n":            "kind=topology; nodes=2; edges=0; components=2",
+		",a,b\na,0,8\nb,4,0\n":                               "kind=latency; nodes=2; rtt_ms=4/6/8",
+		square.String():                                      "kind=latency; nodes=18",
+		"0 1 30\n0 2 20\n1 2 40\n1 0 30\n":                   "kind=latency; format=pairs; nodes=3; missing=2",
+		"from,to,rtt\na,b,30\n":                              "kind=latency; format=pairs; nodes=2",
+		"host,start,end\n1,0,3600\n2,0,7200\n1,7200,18000\n": "kind=availability; hosts=2; sessions=3",
+		"a 2 0 3600 7200 18000\nb 1 0 7200\n":                "kind=availability; hosts=2; sessions=3",
+		"1 1 0 3600\n2 1 0 7200\n3 1 10 7200\n4 1 10 900\n":  "kind=availability; hosts=4; sessions=4",
+		"a b 10\na c 20\nb c 30\na d 5\n":                    "kind=latency; format=pairs; nodes=4",
+		"gflops,cores\n2,4\n3,8\n":                           "kind=hosts; hosts=2; gflops=2/2.5/3",
+		"1 0 0 100 1" + swfRest + "2 5 0 300 1" + swfRest:    "kind=jobs; jobs=2; run_s=100/200/300",
+	} {
+		path := filepath.Join(t.TempDir(), "file")
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		t.Run(facts, func(t *testing.T) { checkFacts(t, path, nil, facts) })
+	}
+}
