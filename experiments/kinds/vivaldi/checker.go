@@ -1,0 +1,92 @@
+package vivaldi
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"gonum.org/v1/gonum/stat"
+
+	"idlewild/actors"
+	"idlewild/actors/overlay/vivaldi"
+	"idlewild/experiments/kind"
+	"idlewild/workloads/random"
+)
+
+// maxPairs is how many pairs are compared. If there are more, so many are drawn.
+const maxPairs = 500_000
+
+// checker compares the final coordinates of the live peers with the network's true delays.
+type checker struct {
+	distance func(from, to uint32) time.Duration
+	seed     random.Seed
+	peers    []placed
+}
+
+type placed struct {
+	peer uint32
+	vivaldi.Coordinate
+}
+
+func (c *checker) located(_ time.Duration, from actors.Addr, coordinate vivaldi.Coordinate) {
+	c.peers = append(c.peers, placed{from.Peer(), coordinate})
+}
+
+func (c *checker) judge(outcome *kind.Outcome) {
+	sound := !slices.ContainsFunc(c.peers, func(p placed) bool {
+		sum := p.X + p.Y + p.Height
+		return math.IsNaN(sum) || math.IsInf(sum, 0) || p.Height <= 0
+	})
+	outcome.Checks["coordinates_valid"] = sound
+	if len(c.peers) < 2 {
+		outcome.Warnings = append(outcome.Warnings, "fewer than two peers were live at the end, so there is no error to measure")
+		return
+	}
+	if !sound {
+		return
+	}
+	var relative, absolute []float64
+	c.eachPair(func(a, b placed) {
+		truth := c.distance(a.peer, b.peer) + c.distance(b.peer, a.peer)
+		miss := (a.RoundTrip(b.Coordinate) - truth).Abs().Seconds()
+		relative, absolute = append(relative, miss/truth.Seconds()), append(absolute, miss)
+	})
+	slices.Sort(relative)
+	slices.Sort(absolute)
+	outcome.Metrics["pairs_compared"] = float64(len(relative))
+	outcome.Metrics["median_relative_error"] = stat.Quantile(0.5, stat.Empirical, relative, nil)
+	outcome.Metrics["p90_relative_error"] = stat.Quantile(0.9, stat.Empirical, relative, nil)
+	outcome.Metrics["median_error_s"] = stat.Quantile(0.5, stat.Empirical, absolute, nil)
+	c.warnOfUnplaced(outcome)
+}
+
+func (c *checker) eachPair(visit func(a, b placed)) {
+	n := len(c.peers)
+	if n*(n-1)/2 <= maxPairs {
+		for i, a := range c.peers {
+			for _, b := range c.peers[:i] {
+				visit(a, b)
+			}
+		}
+		return
+	}
+	stream := c.seed.Stream("pairs")
+	for range maxPairs {
+		i := stream.IntN(n)
+		visit(c.peers[i], c.peers[(i+1+stream.IntN(n-1))%n])
+	}
+}
+
+func (c *checker) warnOfUnplaced(outcome *kind.Outcome) {
+	unplaced := 0
+	for _, p := range c.peers {
+		if p.Coordinate == vivaldi.Origin() {
+			unplaced++
+		}
+	}
+	if unplaced > 0 {
+		outcome.Warnings = append(outcome.Warnings, fmt.Sprintf(
+			"%d of the %d live peers had no answer to any probe, and count with their starting coordinate", unplaced, len(c.peers)))
+	}
+}
