@@ -46,7 +46,7 @@ func ring(world *kind.World, s *scenario.Scenario) (func(actors.Addr) uint64, er
 		return func(addr actors.Addr) uint64 { return math.MaxUint64 / uint64(world.Peers) * uint64(addr.Peer()) }, nil
 	}
 	net, _, err := settings.BuildOverlay(world)
-	return func(addr actors.Addr) uint64 { return uint64(net.(interface{ ID(actors.Addr) overlay.ID }).ID(addr)) }, setting.Under("experiment", err)
+	return func(addr actors.Addr) uint64 { return uint64(net.ID(addr)) }, setting.Under("experiment", err)
 }
 
 // checkFaultTimes refuses a fault that the run will not reach.

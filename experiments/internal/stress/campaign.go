@@ -78,11 +78,11 @@ func adapt(source *scenario.Source, sets ...scenario.Assignment) *scenario.Sourc
 	return source
 }
 
-// survey builds the world of the campaign as it stands, without faults.
+// survey builds the world of the campaign as it stands, with no fault but the calm.
 func (c *Campaign) survey(ctx context.Context) (*kind.World, error) {
 	s, err := adapt(c.source, scenario.Assign("peers", c.rules.Peers)).Resolve()
 	if err == nil {
-		s, err = s.With(withFaults(nil))
+		s, err = s.With(withFaults(calm(c.rules.Unrest)))
 	}
 	if err != nil {
 		return nil, err

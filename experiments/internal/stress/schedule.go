@@ -21,6 +21,14 @@ const (
 
 func withFaults(list []faults.Fault) scenario.Assignment { return scenario.Assign("faults", list) }
 
+// calm stops the churn after the unrest, if there is one.
+func calm(unrest time.Duration) []faults.Fault {
+	if unrest == 0 {
+		return nil
+	}
+	return []faults.Fault{{At: &unrest, Calm: true}}
+}
+
 // dice draws one seed's case. Its times and shares are round, for people to read.
 type dice struct {
 	*rand.Rand
@@ -84,7 +92,7 @@ func (d *dice) schedule() []faults.Fault {
 		list = append(list, d.fault(at))
 	}
 	slices.SortStableFunc(list, func(a, b faults.Fault) int { return cmp.Compare(*a.At, *b.At) })
-	return append(list, faults.Fault{At: new(d.unrest), Calm: true})
+	return append(list, calm(d.unrest)...)
 }
 
 func (d *dice) fault(at time.Duration) faults.Fault {

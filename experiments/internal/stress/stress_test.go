@@ -14,6 +14,7 @@ import (
 	"idlewild/experiments/internal/results"
 	"idlewild/experiments/internal/scenario"
 	"idlewild/experiments/kind"
+	"idlewild/experiments/kinds/lookup"
 	"idlewild/experiments/kinds/phold"
 	"idlewild/experiments/kinds/stealing"
 )
@@ -156,6 +157,12 @@ func TestSchedulesHaveEveryFaultAndEndInTime(t *testing.T) {
 	}
 }
 
+func TestAnOverlayWithoutRepairFails(t *testing.T) {
+	if result := run(t, plan(t, lookup.Kind(), "lookup", "experiment.upkeep=off"), 4, 2); len(result.Failures) == 0 {
+		t.Errorf("%+v", result)
+	}
+}
+
 func TestBuiltInKindsConverge(t *testing.T) {
 	seeds := 3
 	if testing.Short() {
@@ -169,6 +176,10 @@ func TestBuiltInKindsConverge(t *testing.T) {
 		{phold.Kind(), "phold", "experiment.in_flight=1"},
 		{stealing.Kind(), "stealing", "experiment.strategy=equity"},
 		{stealing.Kind(), "quickstart", "experiment.strategy=v1"},
+		{lookup.Kind(), "lookup", "experiment.overlay=chord"},
+		{lookup.Kind(), "lookup", "experiment.overlay=cycloid"},
+		{lookup.Kind(), "lookup", "experiment.overlay=pastry"},
+		{lookup.Kind(), "chord-churn", "churn.rate=0.05/s"},
 	} {
 		if result := run(t, plan(t, c.kind, c.name, c.set), seeds, 2); result.Passed != seeds {
 			t.Errorf("%s with %s: %+v", c.name, c.set, result.Failures)

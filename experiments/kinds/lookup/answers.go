@@ -1,0 +1,137 @@
+package lookup
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"idlewild/actors"
+	"idlewild/actors/lookup"
+	"idlewild/experiments/kind"
+)
+
+// correctLatency leaves out what the overlay's own lookup_latency cannot: wrong answers, and the
+// lookups of the store.
+const correctLatency = "correct_lookup_latency"
+
+// answers judges each lookup when its asker has the answer.
+type answers struct {
+	world   *kind.World
+	members *members
+	open    map[uint32]question
+
+	// The tallies go by the time of asking.
+	correct, wrong, timedOut, hops, timeouts, waited *kind.Tally
+
+	latencies []time.Duration
+	// routed and direct are the seconds that lookups for others' keys took, and that a round trip
+	// to the owner would have.
+	routed, direct float64
+	loads          []int
+}
+
+type question struct {
+	asker actors.Addr
+	at    time.Duration
+}
+
+func newAnswers(world *kind.World, members *members) *answers {
+	return &answers{
+		world: world, members: members, open: map[uint32]question{},
+		correct: world.NewTally(), wrong: world.NewTally(), timedOut: world.NewTally(),
+		hops: world.NewTally(), timeouts: world.NewTally(), waited: world.NewTally(),
+	}
+}
+
+func (a *answers) rules() actors.Rule {
+	return actors.Protocol{
+		actors.OnRecord(func(at time.Duration, from actors.Addr, r lookup.Asked) { a.open[r.Number] = question{from, at} }),
+		actors.OnRecord(a.answered),
+		actors.OnRecord(func(_ time.Duration, _ actors.Addr, r lookup.Served) { a.loads = append(a.loads, r.Requests) }),
+	}
+}
+
+func (a *answers) answered(at time.Duration, asker actors.Addr, r lookup.Answered) {
+	asked := a.open[r.Number].at
+	delete(a.open, r.Number)
+	a.members.advance(at)
+	switch {
+	case !r.OK:
+		a.timedOut.Add(asked, 1)
+		return
+	case r.Route.Owner != a.members.census.Owner(r.Key):
+		a.wrong.Add(asked, 1)
+		return
+	}
+	a.correct.Add(asked, 1)
+	a.hops.Add(asked, float64(r.Route.Hops))
+	a.timeouts.Add(asked, float64(r.Route.Timeouts))
+	a.waited.Add(asked, float64(at-asked)/float64(time.Millisecond))
+	a.latencies = append(a.latencies, at-asked)
+	if from, to := asker.Peer(), r.Route.Owner.Addr.Peer(); from != to {
+		a.routed += (at - asked).Seconds()
+		a.direct += (a.world.Network.Distance(from, to) + a.world.Network.Distance(to, from)).Seconds()
+	}
+}
+
+func (a *answers) gauges() []kind.Gauge {
+	judged := func(in kind.Interval) float64 { return a.correct.In(in) + a.wrong.In(in) + a.timedOut.In(in) }
+	ratio := func(part *kind.Tally, whole func(kind.Interval) float64) func(kind.Interval) (float64, float64) {
+		return func(in kind.Interval) (float64, float64) { return part.In(in), whole(in) }
+	}
+	return []kind.Gauge{
+		{Name: "correct_share", Read: ratio(a.correct, judged), Ideal: 1},
+		{Name: "wrong_share", Read: ratio(a.wrong, judged)},
+		{Name: "timed_out_share", Read: ratio(a.timedOut, judged)},
+		{Name: "mean_hops", Read: ratio(a.hops, a.correct.In)},
+		{Name: "mean_timeouts", Read: ratio(a.timeouts, a.correct.In)},
+		{Name: "correct_latency_ms", Read: ratio(a.waited, a.correct.In)},
+	}
+}
+
+func (a *answers) judge(outcome *kind.Outcome) {
+	var abandoned, unanswered float64
+	for _, q := range a.open { // Counts are the same in any order.
+		if a.members.live(q.asker) {
+			unanswered++
+			a.timedOut.Add(q.at, 1)
+		} else {
+			abandoned++
+		}
+	}
+	if unanswered > 0 {
+		outcome.Warnings = append(outcome.Warnings, fmt.Sprintf(
+			"%.0f lookups were still under way at the end, and count as timed out; make the run longer", unanswered))
+	}
+	run, metrics := kind.Interval{To: outcome.End + 1}, outcome.Metrics
+	correct, wrong, timedOut := a.correct.In(run), a.wrong.In(run), a.timedOut.In(run)
+	metrics["lookups_correct"], metrics["lookups_wrong"], metrics["lookups_timed_out"] = correct, wrong, timedOut
+	metrics["lookups_failed"], metrics["lookups_abandoned"] = wrong+timedOut, abandoned
+	outcome.Checks["lookups_add_up"] = correct+wrong+timedOut+abandoned == metrics["lookups"]
+	outcome.Durations[correctLatency] = a.latencies
+	ratio := func(name string, part, whole float64) {
+		if whole > 0 {
+			metrics[name] = part / whole
+		}
+	}
+	ratio("lookups_correct_share", correct, correct+wrong+timedOut)
+	ratio("mean_hops", a.hops.In(run), correct)
+	ratio("mean_timeouts", a.timeouts.In(run), correct)
+	ratio("stretch", a.routed, a.direct)
+	ratio("upkeep_messages_per_peer_s", metrics["upkeep_messages"], metrics["mean_live_peers"]*(outcome.End-a.world.Warmup).Seconds())
+	a.judgeLoad(metrics)
+}
+
+func (a *answers) judgeLoad(metrics map[string]float64) {
+	if len(a.loads) == 0 {
+		return
+	}
+	slices.Sort(a.loads)
+	total := 0
+	for _, load := range a.loads {
+		total += load
+	}
+	metrics["load_mean"] = float64(total) / float64(len(a.loads))
+	metrics["load_p99"] = float64(a.loads[(len(a.loads)*99+99)/100-1])
+	metrics["load_max"] = float64(a.loads[len(a.loads)-1])
+}

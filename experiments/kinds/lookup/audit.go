@@ -1,0 +1,183 @@
+package lookup
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"idlewild/actors"
+	"idlewild/actors/lookup"
+	"idlewild/actors/overlay"
+	"idlewild/experiments/kind"
+	"idlewild/workloads/churn"
+	"idlewild/workloads/setting"
+	"idlewild/workloads/units"
+)
+
+// settleRounds is how many rounds of upkeep the overlays may take to converge.
+const settleRounds = 30
+
+// audit checks that the peers have converged at the end of a run, as far as they can have.
+type audit struct {
+	lookup.Audit
+	warnings []string
+
+	world    *kind.World
+	workload *lookup.Workload
+	members  *members
+	keys     *keys
+	// knows has the neighbours that each peer has named, and probes what its lookups found.
+	knows  map[actors.Addr][]actors.Addr
+	probes map[actors.Addr][]lookup.Answer
+}
+
+func newAudit(world *kind.World, workload *lookup.Workload, members *members, keys *keys) (*audit, error) {
+	a := &audit{
+		world: world, workload: workload, members: members, keys: keys,
+		knows: map[actors.Addr][]actors.Addr{}, probes: map[actors.Addr][]lookup.Answer{},
+	}
+	a.ProbeAt = end(world) - workload.Overlay.Patience() - 1
+	quietFrom, last := world.FaultsOver, newMembers(world.Timeline, workload.Overlay)
+	for _, e := range world.Timeline.Events {
+		if e.At < end(world) {
+			if quietFrom = max(quietFrom, e.At); e.Change != churn.Join {
+				a.RollCall = e.At
+			}
+		}
+	}
+	switch needed := units.Seconds(settleRounds * workload.Timing.Upkeep.Seconds()); {
+	case a.ProbeAt <= quietFrom:
+		return nil, setting.Errorf("verify", "make the run longer, and stop any churn with a fault such as {at: 10m, calm: true}",
+			"needs the last %s of the run to be free of churn and faults", units.Approx(workload.Overlay.Patience()))
+	case quietFrom > 0 && a.ProbeAt-quietFrom < needed:
+		a.warnings = append(a.warnings, fmt.Sprintf("verify leaves the overlay %s to converge, but it may take %s; make the run longer",
+			units.Approx(a.ProbeAt-quietFrom), units.Approx(needed)))
+	}
+	// Each peer is some other's target, so that none can be left out of the overlay unnoticed.
+	last.advance(quietFrom)
+	survivors := slices.Collect(last.all)
+	a.Targets = map[actors.Addr]overlay.ID{}
+	for i, addr := range survivors {
+		a.Targets[addr] = workload.Overlay.ID(survivors[(i+1)%len(survivors)])
+	}
+	return a, nil
+}
+
+func (a *audit) rules() actors.Rule {
+	return actors.Protocol{
+		actors.OnRecord(func(_ time.Duration, from actors.Addr, r lookup.Acquainted) {
+			for _, neighbour := range r.Neighbours {
+				a.knows[from] = append(a.knows[from], neighbour.Addr)
+			}
+		}),
+		actors.OnRecord(func(_ time.Duration, from actors.Addr, r lookup.Probed) {
+			a.probes[from] = append(a.probes[from], r.Answer)
+		}),
+	}
+}
+
+func (a *audit) judge(outcome *kind.Outcome) {
+	if outcome.End < end(a.world) {
+		return
+	}
+	roll := overlay.NewRoll(a.world.Timeline, a.world.Seed)
+	groups := a.groups(roll)
+	for _, check := range []struct {
+		name   string
+		breach string
+	}{
+		{"peers_joined", a.findOutsider(roll)},
+		{"routing_converged", a.findWrongProbe(groups)},
+		{"store_converged", a.findNeglectedKey(groups)},
+	} {
+		if outcome.Checks[check.name] = check.breach == ""; check.breach != "" {
+			outcome.Warnings = append(outcome.Warnings, check.breach)
+		}
+	}
+	live, largest := 0, 0
+	for addr := range a.members.all {
+		if live++; groups[addr] != nil {
+			largest = max(largest, groups[addr].Len())
+		}
+	}
+	outcome.Metrics["peers_stranded"] = float64(live - largest)
+}
+
+// groups gives each member the census of all those that it must have found: those linked to it,
+// in either direction, as bootstrap contacts, or as neighbours at the last departure or the end.
+func (a *audit) groups(roll *overlay.Roll) map[actors.Addr]overlay.Census {
+	links := map[actors.Addr][]actors.Addr{}
+	for addr := range a.members.all {
+		for _, other := range slices.Concat(roll.Contacts(addr), a.knows[addr]) {
+			if a.members.joined(addr) && a.members.joined(other) {
+				links[addr], links[other] = append(links[addr], other), append(links[other], addr)
+			}
+		}
+	}
+	groups := map[actors.Addr]overlay.Census{}
+	for first := range a.members.all {
+		if !a.members.joined(first) || groups[first] != nil {
+			continue
+		}
+		group := a.workload.Overlay.NewCensus()
+		for queue := []actors.Addr{first}; len(queue) > 0; queue = queue[1:] {
+			if addr := queue[0]; groups[addr] == nil {
+				group.Add(a.members.contact(addr))
+				groups[addr], queue = group, append(queue, links[addr]...)
+			}
+		}
+	}
+	return groups
+}
+
+// findOutsider excuses a newcomer only if none of its contacts is a member.
+func (a *audit) findOutsider(roll *overlay.Roll) string {
+	for addr := range a.members.all {
+		contacts := roll.Contacts(addr)
+		if !a.members.joined(addr) && (len(contacts) == 0 || slices.ContainsFunc(contacts, a.members.joined)) {
+			return fmt.Sprintf("peer %v has not got in through its contacts %v", addr, contacts)
+		}
+	}
+	return ""
+}
+
+func (a *audit) findWrongProbe(groups map[actors.Addr]overlay.Census) string {
+	for addr := range a.members.all {
+		group, probes := groups[addr], a.probes[addr]
+		if group == nil {
+			continue
+		}
+		if len(probes) != lookup.Probes {
+			return fmt.Sprintf("peer %v has finished %d of its %d last lookups", addr, len(probes), lookup.Probes)
+		}
+		for _, probe := range probes {
+			if owner := group.Owner(probe.Key); !probe.OK {
+				return fmt.Sprintf("peer %v gets no answer for the key %016x of peer %v", addr, uint64(probe.Key), owner.Addr)
+			} else if probe.Route.Owner != owner {
+				return fmt.Sprintf("peer %v is told that the key %016x belongs to %v, not %v", addr, uint64(probe.Key), probe.Route.Owner.Addr, owner.Addr)
+			}
+		}
+	}
+	return ""
+}
+
+// findNeglectedKey excuses the loss of a key only if its last holder went with it, or dropped it on
+// the word of an owner that had only just gone.
+func (a *audit) findNeglectedKey(groups map[actors.Addr]overlay.Census) string {
+	for _, key := range a.keys.all {
+		if len(key.holders) == 0 && key.droppedAt > key.bereftAt+a.workload.Timing.Timeout {
+			return fmt.Sprintf("the last copy of the key %016x was dropped at %v", uint64(key.id), key.droppedAt)
+		}
+		for _, holder := range key.holders {
+			group := groups[holder]
+			if group == nil {
+				continue
+			}
+			copies := slices.DeleteFunc(slices.Clone(key.holders), func(other actors.Addr) bool { return groups[other] != group })
+			if owner := group.Owner(key.id).Addr; !slices.Contains(copies, owner) || len(copies) < min(a.workload.Replicas, group.Len()) {
+				return fmt.Sprintf("the key %016x of peer %v is held by %v", uint64(key.id), owner, copies)
+			}
+		}
+	}
+	return ""
+}

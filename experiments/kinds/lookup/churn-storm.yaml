@@ -1,0 +1,26 @@
+# Short sessions, then half of the peers crash at once, then the network splits for two minutes.
+# The column correct_share of series.csv shows each dip.
+version: 1
+description: 10,000 peers with sessions of minutes, a mass crash and a partition
+peers: 10000
+duration: 12m
+network:
+  topology: {model: waxman, routers: 500}
+churn:
+  model: sessions
+  up: {exponential: 5m}
+  down: {exponential: 1m}
+  crash_share: 50%
+faults:
+  - {at: 2m, crash: 50%}
+  - {at: 6m, for: 2m, partition: [50%, 50%]}
+experiment:
+  kind: lookup
+  overlay: chord
+  lookups: 100000
+  upkeep: 15s
+sweep:
+  vary:
+    churn.up: [{exponential: 10m}, {exponential: 3m}, {exponential: 1m}]
+    experiment.overlay: [chord, cycloid, pastry]
+  seeds: 2

@@ -1,0 +1,90 @@
+package lookup
+
+import (
+	"time"
+
+	"idlewild/actors"
+	"idlewild/actors/lookup"
+	"idlewild/actors/overlay"
+	"idlewild/experiments/kind"
+	"idlewild/workloads/churn"
+)
+
+// members is the truth that answers are judged by: the live peers that have finished joining.
+type members struct {
+	net    overlay.Overlay
+	census overlay.Census
+	// pending is the part of the timeline that has not happened yet.
+	pending []churn.Event
+	peers   []membership
+	// onDeparture is told of each peer that goes.
+	onDeparture func(at time.Duration, addr actors.Addr)
+}
+
+type membership struct {
+	// incarnation is 0 while the peer is away.
+	incarnation uint32
+	joined      bool
+}
+
+func newMembers(timeline *churn.Timeline, net overlay.Overlay) *members {
+	m := &members{net: net, census: net.NewCensus(), pending: timeline.Events}
+	m.advance(0)
+	return m
+}
+
+func (m *members) rules() actors.Rule {
+	return actors.OnRecord(func(at time.Duration, from actors.Addr, _ lookup.Joined) {
+		if m.advance(at); m.live(from) {
+			m.admit(from)
+		}
+	})
+}
+
+func (m *members) contact(addr actors.Addr) overlay.Contact {
+	return overlay.Contact{ID: m.net.ID(addr), Addr: addr}
+}
+
+func (m *members) admit(addr actors.Addr) {
+	m.peers[addr.Peer()].joined = true
+	m.census.Add(m.contact(addr))
+}
+
+// advance lets all that is due by now happen.
+func (m *members) advance(now time.Duration) {
+	for ; len(m.pending) > 0 && m.pending[0].At <= now; m.pending = m.pending[1:] {
+		e := m.pending[0]
+		addr := actors.NewAddr(e.Peer, e.Incarnation)
+		for int(e.Peer) >= len(m.peers) {
+			m.peers = append(m.peers, membership{})
+		}
+		if e.Change == churn.Join {
+			if m.peers[e.Peer].incarnation = e.Incarnation; e.At == 0 {
+				m.admit(addr)
+			}
+			continue
+		}
+		m.peers[e.Peer] = membership{}
+		m.census.Remove(m.contact(addr))
+		if m.onDeparture != nil {
+			m.onDeparture(e.At, addr)
+		}
+	}
+}
+
+func (m *members) finish(outcome *kind.Outcome) { m.advance(outcome.End - 1) }
+
+func (m *members) live(addr actors.Addr) bool {
+	return int(addr.Peer()) < len(m.peers) && m.peers[addr.Peer()].incarnation == addr.Incarnation()
+}
+
+func (m *members) joined(addr actors.Addr) bool { return m.live(addr) && m.peers[addr.Peer()].joined }
+
+// all yields the live peers in the order of their numbers.
+func (m *members) all(yield func(actors.Addr) bool) {
+	for peer, state := range m.peers {
+		if state.incarnation > 0 && !yield(actors.NewAddr(uint32(peer), state.incarnation)) {
+			return
+		}
+	}
+}
