@@ -9,9 +9,10 @@ import (
 
 func (a *app) listCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "list",
-		Short: "List the built-in scenarios",
-		Args:  cobra.NoArgs,
+		Use:     "list",
+		Short:   "List the built-in scenarios",
+		Example: a.examples("list"),
+		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			rows := [][]string{{"scenario", "kind", "description"}, nil}
 			for _, builtin := range a.catalog.Builtins {
@@ -32,7 +33,8 @@ func (a *app) showCommand() *cobra.Command {
 		Short: "Print a built-in scenario as commented YAML to start from",
 		Long: "Print a built-in scenario as commented YAML to start from. For a file, or with any flag,\n" +
 			"print every setting of one run as it is resolved, defaults included.",
-		Args: oneScenario,
+		Example: a.examples("show stealing > mine.yaml", "show mine.yaml --peers 500"),
+		Args:    oneScenario,
 		RunE: func(_ *cobra.Command, args []string) error {
 			if builtin, ok := a.catalog.Builtin(args[0]); ok && !resolved && !a.json && given.given == nil {
 				return a.print(nil, builtin.Text)

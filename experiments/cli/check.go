@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"math"
 
 	"github.com/spf13/cobra"
 
@@ -36,9 +37,10 @@ type checkedCell struct {
 func (a *app) checkCommand() *cobra.Command {
 	var given flags
 	command := &cobra.Command{
-		Use:   "check SCENARIO",
-		Short: "Validate a scenario and its files without running it",
-		Args:  oneScenario,
+		Use:     "check SCENARIO",
+		Short:   "Validate a scenario and its files without running it",
+		Example: a.examples("check mine.yaml", "check scaling --seeds 10 --json"),
+		Args:    oneScenario,
 		RunE: func(command *cobra.Command, args []string) error {
 			grid, err := given.grid(a.catalog, args[0])
 			if err != nil {
@@ -64,15 +66,15 @@ func (a *app) check(ctx context.Context, grid *scenario.Grid) error {
 		Version: results.Version, Scenario: grid.Name, Runs: len(grid.Cells) * len(grid.Seeds), Seeds: len(grid.Seeds),
 		RealTimeS: realTime(grid, forecasts).Seconds(),
 	}
-	var warnings remarks
-	warnings.add("", grid.Warnings...)
+	var warnings report.Remarks
+	warnings.Add("", grid.Warnings...)
 	for i, cell := range grid.Cells {
 		bound := forecasts[i].FluidBound.Seconds()
 		c.Cells = append(c.Cells, checkedCell{Values: cell.ValuesByKey(), FluidBoundS: bound})
 		c.FluidBoundS = max(c.FluidBoundS, bound)
-		warnings.add(cell.Label(), forecasts[i].Warnings...)
+		warnings.Add(cell.Label(), forecasts[i].Warnings...)
 	}
-	c.Warnings = append([]string{}, warnings.lines(len(warnings.texts))...)
+	c.Warnings = append([]string{}, warnings.Lines(math.MaxInt)...)
 	return a.print(results.JSON(c), c.text(grid, forecasts))
 }
 
@@ -98,9 +100,4 @@ func (c checked) text(grid *scenario.Grid, forecasts []runner.Forecast) string {
 	return text
 }
 
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
-}
+func plural(n int, noun string) string { return report.Plural(n, noun) }

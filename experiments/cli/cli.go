@@ -12,11 +12,14 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"idlewild/experiments/internal/results"
+	"idlewild/experiments/internal/runner"
 	"idlewild/experiments/internal/scenario"
 	"idlewild/experiments/kind"
 )
@@ -70,20 +73,40 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer, kinds
 }
 
 func (a *app) root() *cobra.Command {
+	var version bool
 	root := &cobra.Command{
 		Use:   filepath.Base(a.program),
 		Short: "Emulate peer-to-peer volunteer computing, with the same result for the same seed",
 		Long: "Emulate peer-to-peer volunteer computing, with the same result for the same seed.\n\n" +
 			"SCENARIO is a YAML file, or the name of a built-in scenario from the list command.",
+		Example: a.examples("sweep quickstart", "run stealing --peers 200 --set churn.share=30%",
+			"sweep stealing-coarse --vary peers=100,300 --vary experiment.strategy=equity,v1", "show stealing > mine.yaml"),
 		SilenceErrors:    true,
 		SilenceUsage:     true,
 		PersistentPreRun: func(*cobra.Command, []string) { a.began = true },
+		RunE: func(command *cobra.Command, _ []string) error {
+			if !version {
+				return command.Help()
+			}
+			return a.print(results.JSON(map[string]string{"build": runner.Build()}), command.Name()+" "+runner.Build()+"\n")
+		},
 	}
+	root.Flags().BoolVar(&version, "version", false, "print the build, as results record it")
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON document instead of tables")
-	root.AddCommand(a.runCommand(), a.sweepCommand(), a.listCommand(), a.showCommand(), a.checkCommand())
+	root.PersistentFlags().BoolVarP(&a.console.quiet, "quiet", "q", false, "show no progress; results, warnings and errors remain")
+	root.AddCommand(a.runCommand(), a.sweepCommand(), a.listCommand(), a.showCommand(), a.checkCommand(), a.reportCommand(), a.childCommand())
 	root.AddCommand(a.fileCommands()...)
 	root.AddCommand(a.stressCommands()...)
+	for _, command := range root.Commands() {
+		a.addCompletions(command)
+	}
 	return root
+}
+
+// examples puts the program's name before each command line.
+func (a *app) examples(lines ...string) string {
+	prefix := "  " + filepath.Base(a.program) + " "
+	return prefix + strings.Join(lines, "\n"+prefix)
 }
 
 func oneScenario(_ *cobra.Command, args []string) error {

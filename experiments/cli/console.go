@@ -10,7 +10,6 @@ import (
 
 	"golang.org/x/term"
 
-	"idlewild/actors/engine"
 	"idlewild/experiments/internal/report"
 	"idlewild/workloads/units"
 )
@@ -22,27 +21,38 @@ const (
 	longWait = time.Minute
 )
 
-// console is stderr. On a terminal its last line shows progress and is rewritten in place.
+// The terminal's colours, by their numbers in escape sequences.
+const (
+	red    = 31
+	yellow = 33
+	cyan   = 36
+)
+
+// console is stderr. On a terminal its last lines show progress and are rewritten in place.
 type console struct {
 	out io.Writer
-	// columns returns the terminal's width. It is nil without a terminal.
-	columns func() int
+	// size is nil without a terminal that can move its cursor.
+	size     func() (columns, rows int)
+	coloured bool
+	quiet    bool
 
 	mu      sync.Mutex
 	updated time.Time
-	// shown is the length of the progress line that is on the screen.
+	// shown is how many lines of progress are on the screen, above the cursor.
 	shown int
 }
 
 func newConsole(out io.Writer) *console {
 	c := &console{out: out, updated: time.Now()}
-	if file, ok := out.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
-		c.columns = func() int {
-			if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 1 {
-				return width
+	if file, ok := out.(*os.File); ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb" {
+		c.coloured = os.Getenv("NO_COLOR") == ""
+		c.size = func() (int, int) {
+			if columns, rows, err := term.GetSize(int(file.Fd())); err == nil && columns > 1 && rows > 1 {
+				return columns, rows
 			}
-			return 80
+			return 80, 24
 		}
+		c.updated = time.Time{}
 	}
 	return c
 }
@@ -50,26 +60,49 @@ func newConsole(out io.Writer) *console {
 // write has nowhere to report a failure to.
 func (c *console) write(text string) { _, _ = io.WriteString(c.out, text) }
 
-func (c *console) erase() {
-	if c.shown > 0 {
-		c.write("\r" + strings.Repeat(" ", c.shown) + "\r")
-		c.shown = 0
+// erasure returns what takes the progress off the screen.
+func (c *console) erasure() string {
+	lines := c.shown
+	if c.shown = 0; lines == 0 {
+		return ""
 	}
+	return fmt.Sprintf("\r\x1b[%dA\x1b[J", lines)
 }
 
 func (c *console) clear() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.erase()
+	c.write(c.erasure())
+}
+
+func (c *console) paint(colour int, text string) string {
+	if !c.coloured || text == "" {
+		return text
+	}
+	return fmt.Sprintf("\x1b[%dm%s\x1b[0m", colour, text)
 }
 
 // sayf writes lines that stay. They may quote users' text.
 func (c *console) sayf(format string, args ...any) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.erase()
+	text := c.erasure()
 	for line := range strings.Lines(fmt.Sprintf(format, args...)) {
-		c.write(strings.TrimRight(report.OneLine(line), " ") + "\n")
+		line = strings.TrimRight(report.OneLine(line), " ")
+		if rest, ok := strings.CutPrefix(line, "error:"); ok {
+			line = c.paint(red, "error:") + rest
+		} else if rest, ok := strings.CutPrefix(line, "warning:"); ok {
+			line = c.paint(yellow, "warning:") + rest
+		}
+		text += line + "\n"
+	}
+	c.write(text)
+}
+
+// notef is sayf for what --quiet leaves out.
+func (c *console) notef(format string, args ...any) {
+	if !c.quiet {
+		c.sayf(format, args...)
 	}
 }
 
@@ -80,39 +113,46 @@ func (c *console) warn(warnings []string) {
 }
 
 // progress shows line, unless the last one is still fresh.
-func (c *console) progress(line string) {
+func (c *console) progress(line string) { c.show(func() []string { return []string{line} }) }
+
+// show draws a view, unless the last one is still fresh. Without a terminal it becomes one line.
+func (c *console) show(view func() []string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	age := time.Since(c.updated)
-	if age < redrawEvery || c.columns == nil && age < plainLineEvery {
+	if c.quiet || age < redrawEvery || c.size == nil && age < plainLineEvery {
 		return
 	}
-	c.updated, line = time.Now(), report.OneLine(line)
-	if c.columns == nil {
-		c.write(line + "\n")
+	c.updated = time.Now()
+	lines := view()
+	if c.size == nil {
+		c.write(plainLine(lines) + "\n")
 		return
 	}
-	room := c.columns() - 1
-	line = fmt.Sprintf("%-*.*s", min(c.shown, room), room, line)
-	c.write("\r" + line)
-	c.shown = len([]rune(line))
+	columns, rows := c.size()
+	lines = lines[:min(len(lines), rows-1)]
+	// With wrapping off, a line takes one row even if its characters are wide.
+	text := c.erasure() + "\x1b[?7l"
+	for _, line := range lines {
+		line = fmt.Sprintf("%.*s", columns-1, report.OneLine(line))
+		if done := strings.Repeat(barDone, strings.Count(line, barDone)); done != "" {
+			line = strings.Replace(line, done, c.paint(cyan, done), 1)
+		}
+		text += line + "\n"
+	}
+	c.write(text + "\x1b[?7h")
+	c.shown = len(lines)
+}
+
+func plainLine(lines []string) string {
+	const most = 4
+	barless := strings.NewReplacer(barDone, "", barLeft, "").Replace(strings.Join(lines[:min(len(lines), most)], "; "))
+	return strings.Join(strings.Fields(report.OneLine(barless)), " ")
 }
 
 func (c *console) announce(realTime time.Duration) {
 	if realTime >= longWait {
-		c.sayf("On the wall clock this takes at least %s of real time. A higher --speed, or --clock virtual, gives the same result sooner.",
+		c.notef("On the wall clock this takes at least %s of real time. A higher --speed, or --clock virtual, gives the same result sooner.",
 			units.Approx(realTime))
 	}
-}
-
-func describeProgress(p engine.Progress, expected time.Duration) string {
-	line := units.Approx(p.Now) + " emulated"
-	if p.Now < expected {
-		line = fmt.Sprintf("%s of about %s", units.Approx(p.Now), units.Approx(expected))
-	}
-	line += fmt.Sprintf(", %s peers live, %s messages", report.Number(float64(p.LivePeers)), report.Number(float64(p.Messages)))
-	if p.Behind > engine.LatenessLimit {
-		line += ", " + units.Approx(p.Behind) + " behind the wall clock"
-	}
-	return line
 }

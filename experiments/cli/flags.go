@@ -1,14 +1,10 @@
 package cli
 
 import (
-	"errors"
 	"slices"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"idlewild/experiments/internal/document"
-	"idlewild/experiments/internal/results"
 	"idlewild/experiments/internal/scenario"
 )
 
@@ -104,43 +100,4 @@ func (f *flags) without(names ...string) []string {
 		}
 	}
 	return words
-}
-
-// destination is the --out flag.
-type destination struct{ path string }
-
-func (d *destination) add(command *cobra.Command) {
-	command.Flags().StringVar(&d.path, "out", "", "keep the results in `DIR`, which must be new or empty (default: a new folder under results/)")
-}
-
-// check spares the user a long set-up that claim would refuse afterwards.
-func (d *destination) check() error {
-	if d.path == "" {
-		return nil
-	}
-	return d.explain(results.Vacant(d.path))
-}
-
-func (d *destination) claim(scenario string) (*results.Folder, error) {
-	if d.path == "" {
-		folder, err := results.Fresh(scenario, time.Now())
-		return folder, d.explain(err)
-	}
-	folder, err := results.Claim(d.path)
-	return folder, d.explain(err)
-}
-
-func (d *destination) explain(err error) error {
-	origin := document.Origin{Source: given{name: "out", value: d.path}.String()}
-	if d.path == "" {
-		origin.Source = "result folder"
-	}
-	switch {
-	case err == nil:
-		return nil
-	case errors.Is(err, results.ErrOccupied):
-		return origin.Errorf("", "name a new folder, or leave --out out to get one", "%v", results.ErrOccupied)
-	default:
-		return origin.Errorf("", "give --out a folder that you can write to", "%v", err)
-	}
 }

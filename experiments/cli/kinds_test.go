@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"bytes"
+	"fmt"
 	"math"
 	"os"
 	"time"
@@ -18,8 +20,9 @@ var testKinds = []kind.Kind{phold.Kind(), {
 	Defaults: "peers: 4\nhosts: {tiers: [1]}\nnetwork: {topology: {model: flat}}",
 	Headline: []kind.Metric{
 		{Name: "makespan_s", Label: "makespan", Unit: kind.Seconds, Better: kind.Lower},
-		{Name: "efficiency", Label: "of fluid bound", Unit: kind.Share},
+		{Name: "efficiency", Label: "of fluid bound", Unit: kind.Share, Bound: "best_efficiency"},
 	},
+	Splits:    []kind.Split{{Label: "capacity", Parts: []kind.Metric{{Name: "efficiency", Label: "useful"}, {Name: "idle_share", Label: "idle"}}}},
 	Latencies: []string{"chore_latency"},
 	New:       func() kind.Experiment { return &chore{Takes: 10 * time.Second, Fault: "none"} },
 }}
@@ -28,7 +31,12 @@ var testKinds = []kind.Kind{phold.Kind(), {
 // it goes wrong in the way asked for.
 type chore struct {
 	Takes time.Duration `key:"takes"`
-	Fault string        `key:"fault" oneof:"none,panic,check,quiet,stall,hang,dawdle,odd-seeds,odd-values,refuse,setup-panic,setup-hang,judge-panic"`
+	Fault string        `key:"fault" oneof:"none,panic,check,quiet,stall,hang,dawdle,odd-seeds,odd-values,refuse,setup-panic,setup-hang,judge-panic,crash,exit,chatter,crawl,scribble"`
+	// Holds is memory that set-up fills.
+	Holds units.Size   `key:"holds"`
+	Input setting.Path `key:"input"`
+
+	ballast []byte
 }
 
 var choreLatency = actors.NewHistogram("chore_latency")
@@ -46,6 +54,7 @@ func hang() {
 }
 
 func (c *chore) Prepare(world *kind.World) (*kind.Trial, error) {
+	c.ballast = bytes.Repeat([]byte{1}, int(c.Holds))
 	switch c.Fault {
 	case "refuse":
 		return nil, setting.Errorf("fault", "ask for another", "is refused")
@@ -73,6 +82,7 @@ func (c *chore) judge(world *kind.World, outcome *kind.Outcome) {
 	if outcome.Finished {
 		outcome.Metrics["makespan_s"] = outcome.End.Seconds()
 		outcome.Metrics["efficiency"] = world.FluidBound.Seconds() / outcome.End.Seconds()
+		outcome.Metrics["idle_share"], outcome.Metrics["best_efficiency"] = 1-outcome.Metrics["efficiency"], 1
 	}
 	switch c.Fault {
 	case "odd-values":
@@ -105,6 +115,22 @@ func (w *worker) conclude() {
 		w.env.After(time.Millisecond, w.env.Finish)
 	case "stall":
 		w.env.After(time.Second, w.conclude)
+	case "crawl":
+		time.Sleep(engine.LatenessLimit)
+		w.env.After(10*time.Millisecond, w.conclude)
+	case "crash":
+		go panic("lost the whole process")
+		time.Sleep(time.Hour)
+	case "exit":
+		os.Exit(3)
+	case "chatter":
+		fmt.Print("a word from a peer")
+		w.env.Finish()
+	case "scribble":
+		if err := os.WriteFile(string(w.Input), []byte("scribbled"), 0o644); err != nil {
+			panic(err)
+		}
+		w.env.Finish()
 	case "quiet":
 	case "odd-values":
 		choreLatency.Record(w.env, -1)

@@ -9,44 +9,55 @@ import (
 	"github.com/spf13/cobra"
 
 	"idlewild/actors/engine"
+	"idlewild/experiments/internal/page"
 	"idlewild/experiments/internal/report"
 	"idlewild/experiments/internal/results"
 	"idlewild/experiments/internal/runner"
 	"idlewild/experiments/internal/scenario"
 )
 
+type runFlags struct {
+	flags
+	out      destination
+	trace    traceFlags
+	profiles profiles
+}
+
 func (a *app) runCommand() *cobra.Command {
-	var (
-		given flags
-		out   destination
-	)
+	var given runFlags
 	command := &cobra.Command{
 		Use:   "run SCENARIO",
 		Short: "Carry out one run",
 		Long:  "Carry out one run. Of a scenario with a sweep section, that is its base settings.",
-		Args:  oneScenario,
+		Example: a.examples("run quickstart", "run mine.yaml --clock virtual --seed 7 --out results/seven",
+			"run stealing --peers 50 --trace --trace-peer 3 --trace-until 1h"),
+		Args: oneScenario,
 		RunE: func(command *cobra.Command, args []string) error {
 			s, err := given.resolve(a.catalog, args[0])
 			if err != nil {
 				return err
 			}
-			return a.run(command.Context(), s, &out)
+			if err := errors.Join(given.trace.check(s), given.out.check()); err != nil {
+				return err
+			}
+			return given.profiles.around(func() error { return a.run(command.Context(), s, &given) })
 		},
 	}
 	given.addSettings(command)
-	out.add(command)
+	given.out.add(command)
+	given.trace.add(command)
+	given.profiles.add(command, "to `FILE`")
 	return command
 }
 
-func (a *app) run(ctx context.Context, s *scenario.Scenario, out *destination) error {
-	if err := out.check(); err != nil {
-		return err
-	}
+func (a *app) run(ctx context.Context, s *scenario.Scenario, given *runFlags) error {
+	view := &runView{label: s.Name}
+	a.console.show(view.lines)
 	run, cause := runner.Prepare(ctx, s)
 	if isInputError(cause) {
 		return cause
 	}
-	folder, err := out.claim(s.Name)
+	folder, err := given.out.claim(s.Name)
 	if err != nil {
 		return err
 	}
@@ -54,13 +65,13 @@ func (a *app) run(ctx context.Context, s *scenario.Scenario, out *destination) e
 	if cause != nil {
 		summary, err = runner.Abandon(s, cause, folder)
 	} else {
-		a.console.announce(run.Forecast().RealTime)
-		summary, err = run.Execute(ctx, folder, runner.Options{
-			OnProgress: func(p engine.Progress, expected time.Duration) { a.console.progress(describeProgress(p, expected)) },
-		})
+		summary, err = a.watch(ctx, run, folder, view, &given.trace)
 	}
 	if summary == nil {
 		return err
+	}
+	if err == nil {
+		err = page.Run(folder, page.Saved)
 	}
 	a.console.warn(summary.Warnings)
 	a.console.warn(summary.Host.Warnings)
@@ -70,14 +81,36 @@ func (a *app) run(ctx context.Context, s *scenario.Scenario, out *destination) e
 	return a.conclude(results.JSON(summary), report.Run(summary, s.Kind)+whereKept(folder), folder, summary.Status, err)
 }
 
+// watch executes a run in this process, under the live view.
+func (a *app) watch(ctx context.Context, run *runner.Run, folder *results.Folder, view *runView, tracing *traceFlags) (*results.Summary, error) {
+	hooks, finish, err := tracing.open(folder, a.console)
+	if err != nil {
+		return nil, err
+	}
+	a.console.announce(run.Forecast().RealTime)
+	summary, err := run.Execute(ctx, folder, runner.Options{
+		Trace:     hooks,
+		OnWarning: func(warning string) { a.console.warn([]string{warning}) },
+		OnProgress: func(p engine.Progress, expected time.Duration) {
+			view.update(p, expected)
+			a.console.show(view.lines)
+		},
+	})
+	return summary, errors.Join(err, finish())
+}
+
 func whereKept(folder *results.Folder) string {
-	return "\nResults: " + report.OneLine(folder.Path) + "\n"
+	text := "\nResults: " + report.OneLine(folder.Path) + "\n"
+	if folder.Has(results.PageFile) {
+		text += "Report:  " + report.OneLine(folder.At(results.PageFile).Path) + "\n"
+	}
+	return text
 }
 
 // conclude prints the results even if they could not all be kept.
 func (a *app) conclude(document func(io.Writer) error, text string, folder *results.Folder, status results.Status, keepErr error) error {
 	if a.json {
-		a.console.sayf("Results: %s", folder.Path)
+		a.console.notef("Results: %s", folder.Path)
 	}
 	if err := errors.Join(keepErr, a.print(document, text)); err != nil {
 		return err

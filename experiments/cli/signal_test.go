@@ -47,6 +47,7 @@ func TestASignalLeavesInterruptedResults(t *testing.T) {
 		"sweep":         {"sweep" + endless, "out/runs/*/seed-1/run.log", "sweep.json", os.Interrupt},
 		"set-up":        {"run chore.yaml --set experiment.fault=setup-hang", "hanging", "summary.json", os.Interrupt},
 		"sweep set-up":  {"sweep chore.yaml --set experiment.fault=setup-hang", "hanging", "sweep.json", os.Interrupt},
+		"stuck sweep":   {"sweep chore.yaml --set experiment.fault=hang", "hanging", "sweep.json", os.Interrupt},
 		"stuck peer":    {"run chore.yaml --set experiment.fault=hang", "hanging", "summary.json", os.Interrupt},
 	} {
 		t.Run(name, func(t *testing.T) {

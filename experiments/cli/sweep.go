@@ -3,32 +3,36 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"idlewild/actors/engine"
+	"idlewild/experiments/internal/child"
 	"idlewild/experiments/internal/document"
+	"idlewild/experiments/internal/page"
 	"idlewild/experiments/internal/report"
 	"idlewild/experiments/internal/results"
 	"idlewild/experiments/internal/runner"
 	"idlewild/experiments/internal/scenario"
 	"idlewild/experiments/internal/sweep"
-	"idlewild/experiments/kind"
 	"idlewild/workloads/random"
 	"idlewild/workloads/units"
 )
 
 type sweepFlags struct {
 	flags
-	out  destination
-	jobs int
+	out      destination
+	jobs     int
+	profiles profiles
 }
 
 func (a *app) sweepCommand() *cobra.Command {
@@ -36,8 +40,16 @@ func (a *app) sweepCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "sweep SCENARIO",
 		Short: "Run every combination of settings under the same seeds, and compare them",
-		Args:  oneScenario,
+		Long: "Run every combination of settings under the same seeds, and compare them. Repeated with the\n" +
+			"same --out, it runs only what is missing; a larger --seeds extends it.",
+		Example: a.examples("sweep stealing-coarse --seeds 10 --out results/coarse",
+			"sweep stealing --vary churn.share=10%,30%,50% --vary experiment.strategy=equity,v1",
+			"sweep phold --vary peers=1000,10000,100000 --jobs 1"),
+		Args: oneScenario,
 		RunE: func(command *cobra.Command, args []string) error {
+			if err := given.check(); err != nil {
+				return err
+			}
 			return a.sweep(command.Context(), args[0], &given)
 		},
 	}
@@ -45,43 +57,84 @@ func (a *app) sweepCommand() *cobra.Command {
 	command.Flags().IntVar(&given.jobs, "jobs", runtime.GOMAXPROCS(0), "carry out `N` runs at once on the virtual clock")
 	given.addSettings(command)
 	given.out.add(command)
+	command.Flag("out").Usage = "keep the results in `DIR`: new, empty, or this sweep's own (default: a new folder under results/)"
+	given.profiles.add(command, "to the file `NAME` in each run's folder")
 	return command
 }
 
-func (a *app) sweep(ctx context.Context, name string, given *sweepFlags) error {
-	if given.jobs < 1 {
-		return document.Origin{Source: "--jobs " + strconv.Itoa(given.jobs)}.Errorf("", "give 1 or more", "would run nothing")
+func (f *sweepFlags) check() error {
+	if f.jobs < 1 {
+		return document.Origin{Source: "--jobs " + strconv.Itoa(f.jobs)}.Errorf("", "give 1 or more", "would run nothing")
 	}
+	for _, flag := range []given{{name: "cpuprofile", value: f.profiles.cpu}, {name: "memprofile", value: f.profiles.memory}} {
+		if name := flag.value; name != "" && (name != filepath.Base(name) || !filepath.IsLocal(name) || results.IsRunFile(name)) {
+			return document.Origin{Source: flag.String()}.Errorf("", "give a new name without a folder, such as "+flag.name+".pprof",
+				"in a sweep, it names a file in each run's folder")
+		}
+	}
+	return f.profiles.check()
+}
+
+func (a *app) sweep(ctx context.Context, name string, given *sweepFlags) error {
 	grid, err := given.grid(a.catalog, name)
 	if err != nil {
 		return err
 	}
-	if err := given.out.check(); err != nil {
+	a.console.progress(grid.Name + "  setting up each cell")
+	plan, err := sweep.NewPlan(grid)
+	if err != nil {
+		return err
+	}
+	if err := given.out.checkSweep(plan); err != nil {
 		return err
 	}
 	forecasts, err := sweep.Forecast(ctx, grid)
 	if err != nil && ctx.Err() == nil {
 		return err
 	}
-	folder, err := given.out.claim(grid.Name)
+	// What the forecasts built would otherwise stay taken from the runs.
+	debug.FreeOSMemory()
+	folder, release, err := given.out.hold(grid.Name)
 	if err != nil {
 		return err
 	}
-	a.console.warn(grid.Warnings)
-	a.console.announce(realTime(grid, forecasts))
-	result, err := sweep.Run(ctx, grid, folder, a.sweepOptions(grid, given.jobs))
-	a.sayTroubles(grid, result)
-
-	kinds := make([]kind.Kind, len(grid.Cells))
-	for i, cell := range grid.Cells {
-		kinds[i] = cell.Kind
+	defer release()
+	result, err := a.fill(ctx, grid, plan, folder, forecasts, given)
+	if result == nil {
+		return err
 	}
-	text := report.Sweep(result, kinds) + whereKept(folder)
-	if len(grid.Seeds) == 1 {
-		words := slices.Concat([]string{invocation(a.program), "sweep", shellQuote(name)}, given.without("clock", "seeds"))
-		text += "For error bars: " + strings.Join(words, " ") + " --clock virtual --seeds 10\n"
+	a.sayTroubles(grid, result)
+	again := []string{invocation(a.program), "sweep", shellQuote(name)}
+	resume := strings.Join(slices.Concat(again, given.without(), []string{"--out", shellQuote(folder.Path)}), " ")
+	text := report.Sweep(result) + whereKept(folder)
+	switch {
+	case err != nil:
+		err = fmt.Errorf("%w\nEvery finished run is kept. To carry on: %s", err, resume)
+	case result.Status == results.Interrupted:
+		text += "To carry on: " + resume + "\n"
+	case len(grid.Seeds) == 1:
+		text += "For error bars: " + strings.Join(slices.Concat(again, given.without("clock", "seeds")), " ") + " --clock virtual --seeds 10\n"
 	}
 	return a.conclude(results.JSON(result), text, folder, result.Status, err)
+}
+
+// fill carries out the runs that the folder lacks, and writes the report.
+func (a *app) fill(ctx context.Context, grid *scenario.Grid, plan *sweep.Plan, folder *results.Folder, forecasts []runner.Forecast, given *sweepFlags) (*sweep.Result, error) {
+	open, err := sweep.Open(grid, plan, folder)
+	if _, conflicts := errors.AsType[*sweep.Conflict](err); conflicts {
+		return nil, given.out.explain(err)
+	} else if err != nil {
+		return nil, err
+	}
+	jobs, all := open.Missing(), len(grid.Cells)*len(grid.Seeds)
+	if len(jobs) < all {
+		a.console.notef("%s holds %d of %s already.", folder.Path, all-len(jobs), report.Plural(all, "run"))
+	}
+	a.console.warn(grid.Warnings)
+	a.console.announce(time.Duration(float64(realTime(grid, forecasts)) * float64(len(jobs)) / float64(all)))
+	view := &sweepView{console: a.console, name: grid.Name, began: time.Now(), all: all, earlier: all - len(jobs)}
+	result, err := open.Run(ctx, jobs, given.jobs, a.inChildren(grid, view, given.profiles))
+	return result, cmp.Or(err, page.Sweep(folder, result))
 }
 
 // realTime is the least that the grid's runs on the wall clock take together.
@@ -93,18 +146,22 @@ func realTime(grid *scenario.Grid, forecasts []runner.Forecast) time.Duration {
 	return units.Seconds(seconds)
 }
 
-func (a *app) sweepOptions(grid *scenario.Grid, jobs int) sweep.Options {
-	var done atomic.Int64
-	count := func() string { return fmt.Sprintf("%d/%d runs done", done.Load(), len(grid.Cells)*len(grid.Seeds)) }
-	return sweep.Options{
-		Jobs: jobs,
-		OnProgress: func(job sweep.Job, p engine.Progress, expected time.Duration) {
-			a.console.progress(fmt.Sprintf("%s; %s: %s", count(), runLabel(grid, job.Cell, grid.Seeds[job.Seed]), describeProgress(p, expected)))
-		},
-		OnDone: func(sweep.Job) {
-			done.Add(1)
-			a.console.progress(count())
-		},
+// inChildren gives each run a process of its own on this machine.
+func (a *app) inChildren(grid *scenario.Grid, view *sweepView, profiles profiles) sweep.Executor {
+	return func(ctx context.Context, task sweep.Task) (*results.Summary, error) {
+		label := runLabel(grid, task.Cell, grid.Seeds[task.Seed])
+		run := view.begin(label)
+		order := child.Order{
+			Folder: task.Folder.Path, Name: grid.Name, Cores: task.Cores, SkipTopology: task.Seed > 0,
+			CPUProfile: profiles.cpu, MemProfile: profiles.memory,
+		}
+		summary, err := child.Run(ctx, a.program, task.Scenario, order, child.Listener{
+			OnProgress: func(p engine.Progress, expected time.Duration) { view.change(func() { run.update(p, expected) }) },
+			OnWarning:  func(warning string) { a.console.sayf("warning: %s (%s)", warning, label) },
+			OnOutput:   func(line string) { a.console.sayf("%s: %s", label, line) },
+		})
+		view.end(run, summary != nil && summary.Status == results.Completed)
+		return summary, err
 	}
 }
 
@@ -114,21 +171,21 @@ func runLabel(grid *scenario.Grid, cell int, seed random.Seed) string {
 
 // sayTroubles gives each warning and failure once, with the first run that had it.
 func (a *app) sayTroubles(grid *scenario.Grid, result *sweep.Result) {
-	var warnings, failures remarks
+	var warnings, failures report.Remarks
 	var stack string
 	for i, cell := range result.Cells {
 		for _, run := range cell.Runs {
 			label := runLabel(grid, i, run.Seed)
-			warnings.add(label, slices.Concat(run.Warnings, run.Host.Warnings)...)
+			warnings.Add(label, slices.Concat(run.Warnings, run.Host.Warnings)...)
 			if run.Failure != "" {
-				failures.add(label, run.Failure)
+				failures.Add(label, run.Failure)
 				stack = cmp.Or(stack, run.Host.Stack)
 			}
 		}
 	}
 	const most = 10
-	a.console.warn(warnings.lines(most))
-	for _, failure := range failures.lines(most) {
+	a.console.warn(warnings.Lines(most))
+	for _, failure := range failures.Lines(most) {
 		a.console.sayf("error: %s", failure)
 	}
 	a.console.sayf("%s", stack)

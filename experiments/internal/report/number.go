@@ -32,9 +32,10 @@ func Number(x float64) string {
 	return digits
 }
 
-func quantity(x float64, unit kind.Unit) string {
+// Quantity shows x with its unit.
+func Quantity(x float64, unit kind.Unit) string {
 	if x < 0 {
-		return "-" + quantity(-x, unit)
+		return "-" + Quantity(-x, unit)
 	}
 	switch unit {
 	case kind.Seconds:
@@ -48,13 +49,21 @@ func quantity(x float64, unit kind.Unit) string {
 	}
 }
 
-func signedPercent(share float64) string { return fmt.Sprintf("%+.1f%%", 100*share) }
+// SignedPercent shows a change.
+func SignedPercent(share float64) string { return fmt.Sprintf("%+.1f%%", 100*share) }
 
-func label(metric kind.Metric) string {
+// Label is what people call a metric.
+func Label(metric kind.Metric) string {
 	if metric.Label != "" {
 		return metric.Label
 	}
 	return strings.ReplaceAll(metric.Name, "_", " ")
 }
 
-func latencies(k kind.Kind) []string { return append([]string{"message_latency"}, k.Latencies...) }
+// Plural counts things whose plural ends in s.
+func Plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return Number(float64(n)) + " " + noun
+}

@@ -14,32 +14,54 @@ import (
 // Run shows one run: how it ended, its headline metrics, its latencies and how the machine fared.
 func Run(s *results.Summary, k kind.Kind) string {
 	head := fmt.Sprintf("%s, seed %d, %s peers: %s at %s of emulated time\n", OneLine(s.Scenario), s.Seed,
-		Number(float64(s.Peers)), s.Status, quantity(s.EmulatedS, kind.Seconds))
+		Number(float64(s.Peers)), s.Status, Quantity(s.EmulatedS, kind.Seconds))
 	if s.Digest == "" {
 		return head
 	}
-	return head + "\n" + Table(figureRows(s, k), 2) + latencyTable(s, k)
+	return head + "\n" + Table(figureRows(s, k), 2) + headed(Latencies(s, results.Declare(k).Latencies), 1) + headed(Faults(s), 3)
 }
 
-func figureRows(s *results.Summary, k kind.Kind) [][]string {
-	metrics := slices.Clone(k.Headline)
+// Shown returns the headline metrics that a run has, and the engine's that are not 0.
+func Shown(s *results.Summary, headline []kind.Metric) []kind.Metric {
+	metrics := slices.DeleteFunc(slices.Clone(headline), func(m kind.Metric) bool {
+		_, ok := s.Metrics[m.Name]
+		return !ok
+	})
 	for _, name := range []string{"messages", "messages_lost", "mean_live_peers", "leaves", "crashes"} {
 		if s.Metrics[name] != 0 && !slices.ContainsFunc(metrics, func(m kind.Metric) bool { return m.Name == name }) {
 			metrics = append(metrics, kind.Metric{Name: name})
 		}
 	}
-	var rows [][]string
-	for _, metric := range metrics {
-		if value, ok := s.Metrics[metric.Name]; ok {
-			rows = append(rows, []string{label(metric), quantity(value, metric.Unit)})
+	return metrics
+}
+
+// Faults returns a head and a row for each fault, or nil without any.
+func Faults(s *results.Summary) [][]string {
+	if len(s.Faults) == 0 {
+		return nil
+	}
+	rows := [][]string{{"fault", "when", "effect"}}
+	for _, fault := range s.Faults {
+		when := Quantity(fault.AtS, kind.Seconds)
+		if fault.UntilS > fault.AtS {
+			when += " to " + Quantity(fault.UntilS, kind.Seconds)
 		}
+		rows = append(rows, []string{fault.Kind, when, fault.Effect()})
+	}
+	return rows
+}
+
+func figureRows(s *results.Summary, k kind.Kind) [][]string {
+	var rows [][]string
+	for _, metric := range Shown(s, k.Headline) {
+		rows = append(rows, []string{Label(metric), Quantity(s.Metrics[metric.Name], metric.Unit)})
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Checks)) {
 		rows = append(rows, []string{"check " + name, either(s.Checks[name], "holds", "FAILS")})
 	}
 	host := s.Host
 	rows = append(rows, []string{"digest", s.Digest}, []string{"real time", fmt.Sprintf("%s, %s messages/s, %s of memory at most",
-		quantity(host.WallS, kind.Seconds), Number(host.MessagesPerS), units.Approx(units.Size(host.PeakRSSBytes)))})
+		Quantity(host.WallS, kind.Seconds), Number(host.MessagesPerS), units.Approx(units.Size(host.PeakRSSBytes)))})
 	if host.KeptUp != nil {
 		rows = append(rows, []string{"kept up", fmt.Sprintf("%s, 99%% of events at most %s ms late",
 			either(*host.KeptUp, "yes", "NO"), Number(host.LatenessMs.P99))})
@@ -47,9 +69,18 @@ func figureRows(s *results.Summary, k kind.Kind) [][]string {
 	return rows
 }
 
-func latencyTable(s *results.Summary, k kind.Kind) string {
-	var rows [][]string
-	for _, name := range latencies(k) {
+// headed sets a table apart, with a rule under its first row.
+func headed(rows [][]string, textColumns int) string {
+	if rows == nil {
+		return ""
+	}
+	return "\n" + Table(slices.Insert(rows, 1, nil), textColumns)
+}
+
+// Latencies returns a head and a row for each of the named histograms that has values, or else nil.
+func Latencies(s *results.Summary, names []string) [][]string {
+	rows := [][]string{{"emulated ms", "count", "mean", "p50", "p90", "p99", "max"}}
+	for _, name := range names {
 		if h := s.Histograms[name]; h.Count > 0 {
 			row := []string{strings.ReplaceAll(name, "_", " ")}
 			for _, x := range []float64{float64(h.Count), h.Mean, h.P50, h.P90, h.P99, h.Max} {
@@ -58,10 +89,10 @@ func latencyTable(s *results.Summary, k kind.Kind) string {
 			rows = append(rows, row)
 		}
 	}
-	if rows == nil {
-		return ""
+	if len(rows) == 1 {
+		return nil
 	}
-	return "\n" + Table(append([][]string{{"emulated ms", "count", "mean", "p50", "p90", "p99", "max"}, nil}, rows...), 1)
+	return rows
 }
 
 func either(condition bool, yes, no string) string {

@@ -10,37 +10,55 @@ import (
 	"idlewild/experiments/kind"
 )
 
-// lines is one entry of the table. Intervals go on a second line, which keeps the table narrow.
-type lines [2]string
+// Entry is one entry of the table. Intervals go on a second line, which keeps the table narrow.
+type Entry [2]string
 
 type column struct {
-	head lines
+	head Entry
 	// of is given the index of a cell.
-	of func(cell int) lines
+	of func(cell int) Entry
 }
 
 // Sweep shows a sweep as one table with a row for each cell, and says how to read it.
-// Kinds are those of the cells.
-func Sweep(result *sweep.Result, kinds []kind.Kind) string {
-	columns := sweepColumns(result, kinds)
-	heads := make([]lines, len(columns))
-	for i, c := range columns {
-		heads[i] = c.head
-	}
+func Sweep(result *sweep.Result) string {
+	heads, cells := SweepEntries(result)
 	rows := append(unfold(heads), nil)
-	for cell := range result.Cells {
-		entries := make([]lines, len(columns))
-		for i, c := range columns {
-			entries[i] = c.of(cell)
-		}
+	for _, entries := range cells {
 		rows = append(rows, unfold(entries)...)
 	}
-	return Table(rows, len(result.Keys)) + legend(result)
+	text := Table(rows, len(result.Keys))
+	if legend := Legend(result); legend != "" {
+		text += "\n" + legend
+	}
+	return text
 }
 
-func unfold(entries []lines) [][]string {
+// SweepEntries returns the table of a sweep, whose first columns are those of its keys.
+func SweepEntries(result *sweep.Result) (heads []Entry, cells [][]Entry) {
+	cells = make([][]Entry, len(result.Cells))
+	for _, c := range sweepColumns(result) {
+		heads = append(heads, c.head)
+		for i := range cells {
+			cells[i] = append(cells[i], c.of(i))
+		}
+	}
+	return heads, cells
+}
+
+// Declared joins the declarations of a sweep's kinds.
+func Declared(result *sweep.Result) results.Declaration {
+	var all results.Declaration
+	for _, k := range result.Plan.Kinds {
+		all.Headline = appendNew(all.Headline, k.Headline, func(m kind.Metric) string { return m.Name })
+		all.Latencies = appendNew(all.Latencies, k.Latencies, func(name string) string { return name })
+		all.Splits = appendNew(all.Splits, k.Splits, func(s kind.Split) string { return s.Label })
+	}
+	return all
+}
+
+func unfold(entries []Entry) [][]string {
 	var rows [][]string
-	for line := range len(lines{}) {
+	for line := range len(Entry{}) {
 		row := make([]string, len(entries))
 		for i, entry := range entries {
 			row[i] = entry[line]
@@ -52,46 +70,40 @@ func unfold(entries []lines) [][]string {
 	return rows
 }
 
-func sweepColumns(result *sweep.Result, kinds []kind.Kind) []column {
-	var (
-		columns    []column
-		headline   []kind.Metric
-		histograms []string
-	)
-	for _, key := range result.Keys {
-		head := lines{"", shortKey(key, result.Keys)}
-		columns = append(columns, column{head, func(i int) lines { return lines{result.Cells[i].Values[key].String()} }})
+func sweepColumns(result *sweep.Result) []column {
+	var columns []column
+	for k, key := range result.Keys {
+		head := Entry{"", ShortKey(key, result.Keys)}
+		columns = append(columns, column{head, func(i int) Entry { return Entry{result.Plan.Cells[i].Labels[k]} }})
 	}
-	for _, k := range kinds {
-		headline, histograms = appendNew(headline, k.Headline), appendNew(histograms, latencies(k))
-	}
-	for i, metric := range headline {
+	declared := Declared(result)
+	for i, metric := range declared.Headline {
 		columns = append(columns, metricColumn(result, metric))
 		if i == 0 && compares(result) {
 			columns = append(columns, changeColumn(result, metric))
 		}
 	}
-	for _, name := range histograms {
+	for _, name := range declared.Latencies {
 		columns = append(columns, latencyColumn(result, name))
 	}
-	columns = append(columns, column{lines{"runs", "done"}, func(i int) lines { return completion(result, i) }})
+	columns = append(columns, column{Entry{"runs", "done"}, func(i int) Entry { return completion(result, i) }})
 	if slices.ContainsFunc(result.Cells, func(cell sweep.Cell) bool { return keptUp(cell) != absent }) {
-		columns = append(columns, column{lines{"kept", "up"}, func(i int) lines { return lines{keptUp(result.Cells[i])} }})
+		columns = append(columns, column{Entry{"kept", "up"}, func(i int) Entry { return Entry{keptUp(result.Cells[i])} }})
 	}
 	return columns
 }
 
-func appendNew[T comparable](list, more []T) []T {
+func appendNew[T any](list, more []T, name func(T) string) []T {
 	for _, item := range more {
-		if !slices.Contains(list, item) {
+		if !slices.ContainsFunc(list, func(other T) bool { return name(other) == name(item) }) {
 			list = append(list, item)
 		}
 	}
 	return list
 }
 
-// shortKey is a key's last word, unless another key ends in it too.
-func shortKey(key string, keys []string) string {
+// ShortKey is a key's last word, unless another key ends in it too.
+func ShortKey(key string, keys []string) string {
 	last := func(key string) string { return key[strings.LastIndex(key, ".")+1:] }
 	if slices.ContainsFunc(keys, func(other string) bool { return other != key && last(other) == last(key) }) {
 		return key
@@ -109,34 +121,34 @@ func compares(result *sweep.Result) bool {
 }
 
 func metricColumn(result *sweep.Result, metric kind.Metric) column {
-	head := lines{"", label(metric)}
+	head := Entry{"", Label(metric)}
 	if space := strings.LastIndex(head[1], " "); space > 0 {
-		head = lines{head[1][:space], head[1][space+1:]}
+		head = Entry{head[1][:space], head[1][space+1:]}
 	}
-	return column{head, func(i int) lines {
+	return column{head, func(i int) Entry {
 		estimate, ok := result.Cells[i].Metrics[metric.Name]
 		if !ok {
-			return lines{absent}
+			return Entry{absent}
 		}
-		entry := lines{quantity(estimate.Mean, metric.Unit)}
+		entry := Entry{Quantity(estimate.Mean, metric.Unit)}
 		if ci := estimate.CI95; ci != nil {
-			entry[1] = "±" + quantity((ci[1]-ci[0])/2, metric.Unit)
+			entry[1] = "±" + Quantity((ci[1]-ci[0])/2, metric.Unit)
 		}
 		return entry
 	}}
 }
 
 func changeColumn(result *sweep.Result, metric kind.Metric) column {
-	return column{lines{"change from", "baseline"}, func(i int) lines {
+	return column{Entry{"change from", "baseline"}, func(i int) Entry {
 		cell := result.Cells[i]
 		if cell.Baseline == i {
-			return lines{"baseline"}
+			return Entry{"baseline"}
 		}
-		entry := lines{absent}
+		entry := Entry{absent}
 		if change, ok := cell.VersusBaseline[metric.Name]; ok {
-			entry[0] = signedPercent(change.Change)
+			entry[0] = SignedPercent(change.Change)
 			if ci := change.CI95; ci != nil {
-				entry[1] = signedPercent(ci[0]) + " to " + signedPercent(ci[1])
+				entry[1] = SignedPercent(ci[0]) + " to " + SignedPercent(ci[1])
 			}
 		}
 		if verdict := cell.Verdict; verdict != nil && verdict.Metric == metric.Name && verdict.Outcome != sweep.OneSeed {
@@ -148,17 +160,17 @@ func changeColumn(result *sweep.Result, metric kind.Metric) column {
 
 func latencyColumn(result *sweep.Result, histogram string) column {
 	name := strings.ReplaceAll(strings.TrimSuffix(histogram, "_latency"), "_", " ")
-	return column{lines{name + " ms", "p50 / p99"}, func(i int) lines {
+	return column{Entry{name + " ms", "p50 / p99"}, func(i int) Entry {
 		metrics := result.Cells[i].Metrics
 		median, ok := metrics[results.MedianOf(histogram)]
 		if !ok {
-			return lines{absent}
+			return Entry{absent}
 		}
-		return lines{Number(median.Mean) + " / " + Number(metrics[results.TailOf(histogram)].Mean)}
+		return Entry{Number(median.Mean) + " / " + Number(metrics[results.TailOf(histogram)].Mean)}
 	}}
 }
 
-func completion(result *sweep.Result, i int) lines {
+func completion(result *sweep.Result, i int) Entry {
 	cell := result.Cells[i]
 	var others []string
 	for _, status := range []results.Status{results.Failed, results.Unfinished, results.Interrupted} {
@@ -167,7 +179,7 @@ func completion(result *sweep.Result, i int) lines {
 			others = append(others, fmt.Sprintf("%d %s", len(runs), status))
 		}
 	}
-	return lines{fmt.Sprintf("%d/%d", cell.Completed, len(result.Seeds)), strings.Join(others, ", ")}
+	return Entry{fmt.Sprintf("%d/%d", cell.Completed, len(result.Seeds)), strings.Join(others, ", ")}
 }
 
 func keptUp(cell sweep.Cell) string {
@@ -184,7 +196,8 @@ func keptUp(cell sweep.Cell) string {
 	return answer
 }
 
-func legend(result *sweep.Result) string {
+// Legend says how to read the table, in whole lines.
+func Legend(result *sweep.Result) string {
 	var text string
 	if seeds := len(result.Seeds); seeds > 1 {
 		text = fmt.Sprintf("Means over %d seeds, with 95%% intervals under them. Changes are paired by seed.\n", seeds)
@@ -194,8 +207,5 @@ func legend(result *sweep.Result) string {
 	if result.Status != results.Completed {
 		text += "Runs that did not complete are left out of the figures, and block a verdict.\n"
 	}
-	if text == "" {
-		return ""
-	}
-	return "\n" + text
+	return text
 }

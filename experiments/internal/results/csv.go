@@ -3,12 +3,9 @@ package results
 import (
 	"encoding/csv"
 	"io"
-	"maps"
-	"slices"
 	"strconv"
 	"strings"
-
-	"idlewild/actors/engine"
+	"time"
 )
 
 // CSV returns what writes rows so that no spreadsheet takes users' text for a formula.
@@ -42,20 +39,6 @@ func inert(text string) string {
 // Number writes x exactly, and without an exponent.
 func Number(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }
 
-// Series returns what writes series.csv.
-func Series(samples []engine.Sample) func(io.Writer) error {
-	seen := map[string]int64{}
-	for _, sample := range samples {
-		maps.Copy(seen, sample.Counters)
-	}
-	names := slices.Sorted(maps.Keys(seen))
-	rows := [][]string{append([]string{"time_s", "live_peers"}, names...)}
-	for _, sample := range samples {
-		row := []string{Number(sample.At.Seconds()), strconv.Itoa(sample.LivePeers)}
-		for _, name := range names {
-			row = append(row, strconv.FormatInt(sample.Counters[name], 10))
-		}
-		rows = append(rows, row)
-	}
-	return CSV(rows)
-}
+// Seconds writes d in seconds. One division gives the float that prints as the exact decimal, which
+// the sum in Duration.Seconds does not.
+func Seconds(d time.Duration) string { return Number(float64(d) / float64(time.Second)) }

@@ -6,12 +6,12 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"testing"
 	"time"
-
-	"github.com/HdrHistogram/hdrhistogram-go"
 
 	"idlewild/actors/engine"
 )
@@ -68,22 +68,57 @@ func TestTextInCSVIsNoFormula(t *testing.T) {
 	}
 }
 
-func TestHistogramLogIsReadBack(t *testing.T) {
-	values := hdrhistogram.New(1, int64(time.Hour), 3)
-	for i := range int64(1000) {
-		if err := values.RecordValue(i * i * 1000); err != nil {
-			t.Fatal(err)
-		}
-	}
-	var out bytes.Buffer
-	if err := HistogramLog([]engine.Histogram{{Name: "a, b", Values: values}}, time.Second, time.Minute)(&out); err != nil {
+func TestAFullDiskIsNamedAndKeepsTheOldFile(t *testing.T) {
+	folder := &Folder{Path: t.TempDir()}
+	if err := folder.Write("kept", Text("old")); err != nil {
 		t.Fatal(err)
 	}
-	back, err := hdrhistogram.NewHistogramLogReader(&out).NextIntervalHistogram()
+	err := folder.Write("kept", func(io.Writer) error { return &os.PathError{Op: "write", Path: "draft", Err: syscall.ENOSPC} })
+	text, _ := os.ReadFile(filepath.Join(folder.Path, "kept"))
+	if err == nil || !strings.Contains(err.Error(), "kept: the disk is full") || string(text) != "old" {
+		t.Errorf("got %v, and the file holds %q", err, text)
+	}
+}
+
+func TestOneProcessHoldsAFolder(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "out")
+	folder, release, err := Hold(path, "plan")
 	if err != nil {
 		t.Fatal(err)
 	}
-	if back.Tag() != "a__b" || back.TotalCount() != 1000 || back.ValueAtQuantile(99) != values.ValueAtQuantile(99) || back.EndTimeMs() != 60_000 {
-		t.Errorf("read %s: %d values, p99 %d, until %d ms", back.Tag(), back.TotalCount(), back.ValueAtQuantile(99), back.EndTimeMs())
+	if _, _, err := Hold(path, "plan"); !errors.Is(err, ErrBusy) {
+		t.Errorf("a second holder gets %v", err)
+	}
+	if _, err := Claim(path); !errors.Is(err, ErrOccupied) {
+		t.Errorf("a claim gets %v", err)
+	}
+	if err := errors.Join(folder.Write("plan", Text("")), folder.Write(".left.part", Text(""))); err != nil {
+		t.Fatal(err)
+	}
+	release()
+	if _, _, err := Hold(path, "other"); !errors.Is(err, ErrOccupied) {
+		t.Errorf("a folder without the marker gives %v", err)
+	}
+	if _, release, err = Hold(path, "plan"); err != nil || folder.Has(".left.part") {
+		t.Fatalf("after its release: %v, or a draft is left", err)
+	}
+	release()
+}
+
+func TestSeriesIsReadBackWithCleanTimes(t *testing.T) {
+	folder := &Folder{Path: t.TempDir()}
+	samples := []engine.Sample{
+		{At: 1660 * time.Millisecond, LivePeers: 3, Counters: map[string]int64{"messages": 7}},
+		{At: 90*24*time.Hour + time.Millisecond, LivePeers: 2, Counters: map[string]int64{"messages": 9}},
+	}
+	if err := folder.Write(SeriesFile, Series(samples)); err != nil {
+		t.Fatal(err)
+	}
+	text, _ := os.ReadFile(filepath.Join(folder.Path, SeriesFile))
+	if want := "time_s,live_peers,messages\n1.66,3,7\n7776000.001,2,9\n"; string(text) != want {
+		t.Errorf("got %q, want %q", text, want)
+	}
+	if columns, err := ReadSeries(folder); err != nil || columns["messages"][1] != 9 || columns[TimeColumn][0] != 1.66 {
+		t.Errorf("read %v, %v", columns, err)
 	}
 }

@@ -63,7 +63,7 @@ type Host struct {
 	SetupS       float64 `json:"setup_s"`
 	WallS        float64 `json:"wall_s"`
 	MessagesPerS float64 `json:"messages_per_s"`
-	// PeakRSSBytes is the process's, so in a sweep it covers other runs too.
+	// PeakRSSBytes is the process's. Each run of a sweep has a process of its own.
 	PeakRSSBytes int64 `json:"peak_rss_bytes"`
 	// KeptUp and LatenessMs are nil on the virtual clock.
 	KeptUp     *bool     `json:"kept_up,omitempty"`

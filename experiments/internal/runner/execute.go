@@ -13,6 +13,7 @@ import (
 	"idlewild/actors/engine"
 	"idlewild/experiments/internal/results"
 	"idlewild/experiments/internal/scenario"
+	"idlewild/experiments/kind"
 )
 
 // stopGrace is how long an interrupted engine is waited for. It leaves time to write the results
@@ -25,34 +26,74 @@ type Options struct {
 	AutoShards engine.Shards
 	// OnProgress may be nil. Expected is about how long the run lasts in emulated time.
 	OnProgress func(progress engine.Progress, expected time.Duration)
+	// OnWarning, if set, hears of trouble while the run goes on.
+	OnWarning func(string)
+	// Trace may be nil.
+	Trace *engine.Trace
+	// SkipTopology spares the report its drawing, which is the largest part of it.
+	SkipTopology bool
 }
 
 // record is all that a run leaves in its folder.
 type record struct {
-	summary    *results.Summary
-	series     []engine.Sample
-	histograms []engine.Histogram
-	end        time.Duration
+	summary   *results.Summary
+	series    []engine.Sample
+	gauges    []results.Column
+	intervals *results.HistogramLog
+	exhibit   *results.Exhibit
+}
+
+func emptyRecord(s *scenario.Scenario, cause error) record {
+	return record{summary: cutShort(s, cause), intervals: &results.HistogramLog{}, exhibit: blankExhibit(s)}
 }
 
 // Execute runs r and fills folder. However the run ends, only a failure to write is an error.
 func (r *Run) Execute(ctx context.Context, folder *results.Folder, options Options) (*results.Summary, error) {
 	return keep(r.Scenario, folder, func(log *zap.Logger) record {
-		spec := r.spec(log, options)
 		done, err := supervise(ctx, stopGrace, func() (record, error) {
-			result := engine.Run(ctx, spec)
-			return record{r.summarise(result), result.Series, result.Histograms, result.End}, nil
+			spec, intervals := r.spec(log, options), &results.HistogramLog{}
+			spec.OnInterval = intervals.Add
+			return r.record(engine.Run(ctx, spec), intervals, options), nil
 		})
 		if err != nil {
-			return record{summary: cutShort(r.Scenario, err)}
+			return emptyRecord(r.Scenario, err)
 		}
 		return done
 	})
 }
 
-// Abandon fills the folder of a run for which Prepare returned cause.
+func (r *Run) record(result *engine.Result, intervals *results.HistogramLog, options Options) record {
+	exhibit := r.exhibit(result, options)
+	if judge := r.trial.Judge; judge != nil {
+		r.trial.Judge = func(outcome *kind.Outcome) {
+			judge(outcome)
+			for name, durations := range outcome.Durations {
+				exhibit.Latencies[name] = results.CurveOfSamples(durations)
+			}
+		}
+	}
+	done := record{summary: r.summarise(result), series: result.Series, gauges: r.columns(result), intervals: intervals, exhibit: exhibit}
+	for _, gauge := range done.gauges {
+		exhibit.Gauges = append(exhibit.Gauges, gauge.Name)
+	}
+	for _, h := range result.Histograms {
+		done.summary.Histograms[h.Name] = byNearestRank(done.summary.Histograms[h.Name], h)
+	}
+	return done
+}
+
+// byNearestRank gives p the percentiles that the Java reference reader finds in latency.hlog.
+func byNearestRank(p results.Percentiles, h engine.Histogram) results.Percentiles {
+	at := func(percent float64) float64 {
+		return max(p.Min, min(p.Max, milliseconds(time.Duration(results.ValueAt(h.Values, percent)))))
+	}
+	p.P50, p.P90, p.P99, p.P999 = at(50), at(90), at(99), at(99.9)
+	return p
+}
+
+// Abandon fills the folder of a run for which Prepare returned cause, or whose process died of it.
 func Abandon(s *scenario.Scenario, cause error, folder *results.Folder) (*results.Summary, error) {
-	return keep(s, folder, func(*zap.Logger) record { return record{summary: cutShort(s, cause)} })
+	return keep(s, folder, func(*zap.Logger) record { return emptyRecord(s, cause) })
 }
 
 func (r *Run) spec(log *zap.Logger, options Options) engine.Spec {
@@ -60,7 +101,7 @@ func (r *Run) spec(log *zap.Logger, options Options) engine.Spec {
 	spec := engine.Spec{
 		Config: r.Scenario.Engine, Program: r.trial.Program, Seed: world.Seed,
 		Network: world.Network, Hosts: world.Hosts, Timeline: world.Timeline, Stalls: r.stalls,
-		Duration: world.Duration, Warmup: world.Warmup, Expected: world.Expected, Log: log,
+		Duration: world.Duration, Warmup: world.Warmup, Expected: world.Expected, Log: log, Trace: options.Trace,
 	}
 	if until := world.Timeline.Until; until > 0 && (spec.Duration == 0 || until < spec.Duration) {
 		spec.Duration = until
@@ -68,8 +109,17 @@ func (r *Run) spec(log *zap.Logger, options Options) engine.Spec {
 	if spec.Config.Shards == engine.AutoShards {
 		spec.Config.Shards = options.AutoShards
 	}
-	if options.OnProgress != nil {
-		spec.OnProgress = func(progress engine.Progress) { options.OnProgress(progress, world.Expected) }
+	lag := lagWatch{config: spec.Config}
+	spec.OnProgress = func(progress engine.Progress) {
+		if warning := lag.observe(progress); warning != "" {
+			log.Warn(warning)
+			if options.OnWarning != nil {
+				options.OnWarning(warning)
+			}
+		}
+		if options.OnProgress != nil {
+			options.OnProgress(progress, world.Expected)
+		}
 	}
 	return spec
 }
@@ -77,33 +127,51 @@ func (r *Run) spec(log *zap.Logger, options Options) engine.Spec {
 // keep writes the scenario first, so that even a killed run can be repeated, and the summary
 // last, so that a folder which has one is complete.
 func keep(s *scenario.Scenario, folder *results.Folder, run func(*zap.Logger) record) (*results.Summary, error) {
-	err := folder.Write("scenario.yaml", func(w io.Writer) error {
-		_, err := io.WriteString(w, s.Resolved.YAML())
-		return err
-	})
-	if err != nil {
+	if err := KeepScenario(s, folder); err != nil {
 		return nil, err
 	}
-	logFile, err := folder.Create("run.log")
+	logFile, err := folder.Append(results.LogFile)
 	if err != nil {
-		return nil, err
+		return nil, results.WriteError(folder.At(results.LogFile).Path, err)
 	}
 	log := newLogger(logFile)
 	log.Info("run begins", zap.String("scenario", s.Name), zap.Uint64("seed", uint64(s.Seed)), zap.Int("peers", s.Peers))
 	done := run(log)
 	logEnd(log, done.summary)
-	return done.summary, errors.Join(
-		logFile.Close(),
-		folder.Write("series.csv", results.Series(done.series)),
-		folder.Write("latency.hlog", results.HistogramLog(done.histograms, s.Warmup, done.end)),
-		folder.Write("summary.json", results.JSON(done.summary)),
-	)
+	return done.summary, errors.Join(results.WriteError(logFile.Name(), logFile.Close()), done.write(folder))
 }
 
+// KeepScenario writes the folder's scenario.yaml, unless it has one.
+func KeepScenario(s *scenario.Scenario, folder *results.Folder) error {
+	if folder.Has(results.ScenarioFile) {
+		return nil
+	}
+	return folder.Write(results.ScenarioFile, results.Text(s.Resolved.YAML()))
+}
+
+func (r record) write(folder *results.Folder) error {
+	for _, file := range []struct {
+		name  string
+		write func(io.Writer) error
+	}{
+		{results.SeriesFile, results.Series(r.series, r.gauges...)},
+		{results.HistogramFile, r.intervals.Write},
+		{results.ExhibitFile, r.exhibit.Write},
+		{results.SummaryFile, results.JSON(r.summary)},
+	} {
+		if err := folder.Write(file.name, file.write); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// newLogger says nothing of lines that it cannot write: a full disk is reported once, with the results.
 func newLogger(file zapcore.WriteSyncer) *zap.Logger {
 	config := zap.NewProductionEncoderConfig()
 	config.EncodeTime = zapcore.ISO8601TimeEncoder
-	return zap.New(zapcore.NewCore(zapcore.NewJSONEncoder(config), zapcore.Lock(file), zapcore.InfoLevel))
+	core := zapcore.NewCore(zapcore.NewJSONEncoder(config), zapcore.Lock(file), zapcore.InfoLevel)
+	return zap.New(core, zap.ErrorOutput(zapcore.AddSync(io.Discard)))
 }
 
 func logEnd(log *zap.Logger, summary *results.Summary) {

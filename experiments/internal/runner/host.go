@@ -6,7 +6,6 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
-	"strconv"
 	"sync"
 	"time"
 
@@ -27,19 +26,15 @@ func (r *Run) describeHost(host *results.Host, result *engine.Result) {
 	if machine.Lateness == nil {
 		return
 	}
-	late := func(percent float64) time.Duration { return time.Duration(machine.Lateness.ValueAtQuantile(percent)) }
+	late := func(percent float64) time.Duration { return time.Duration(results.ValueAt(machine.Lateness, percent)) }
 	host.KeptUp = &machine.KeptUp
 	host.LatenessMs = &results.Lateness{P50: milliseconds(late(50)), P99: milliseconds(late(99)), Max: milliseconds(late(100))}
 	if machine.KeptUp {
 		return
 	}
-	remedy := "use --speed " + strconv.FormatFloat(machine.SafeSpeed, 'g', 2, 64)
-	if machine.Dispatch != engine.Sharded {
-		remedy += " or --dispatch sharded"
-	}
 	host.Warnings = append(host.Warnings, fmt.Sprintf(
 		"this machine did not keep up with the wall clock: 1%% of events ran over %s late, which changes no result; %s",
-		units.Approx(late(99)), remedy))
+		units.Approx(late(99)), lagRemedy(machine.SafeSpeed, machine.Dispatch)))
 }
 
 // Build identifies this program: by its commit if it was built from a clean one, and else by a
@@ -60,9 +55,19 @@ var build = sync.OnceValue(func() string {
 	return fmt.Sprintf("%s %s %s/%s", source, runtime.Version(), runtime.GOOS, runtime.GOARCH)
 })
 
+// Executable returns the path of this program. On Linux it stays the same program when the file is
+// rebuilt or removed.
+func Executable() (string, error) {
+	const self = "/proc/self/exe"
+	if _, err := os.Stat(self); err == nil {
+		return self, nil
+	}
+	return os.Executable()
+}
+
 func executableHash() string {
 	const unknown = "unknown"
-	path, err := os.Executable()
+	path, err := Executable()
 	if err != nil {
 		return unknown
 	}

@@ -2,17 +2,16 @@
 package sweep
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 	"strconv"
 
-	"idlewild/experiments/internal/document"
 	"idlewild/experiments/internal/results"
-	"idlewild/experiments/internal/scenario"
 	"idlewild/workloads/random"
 )
 
-// Result is sweep.json. It follows from the grid and the summaries of its runs alone.
+// Result is sweep.json. It follows from the plan and the summaries of its runs alone.
 type Result struct {
 	Version  int    `json:"version"`
 	Scenario string `json:"scenario"`
@@ -23,11 +22,12 @@ type Result struct {
 	Seeds    []random.Seed `json:"seeds"`
 	Warnings []string      `json:"warnings"`
 	Cells    []Cell        `json:"cells"`
+	Plan     *Plan         `json:"-"`
 }
 
 // Cell is the runs of one combination of settings.
 type Cell struct {
-	Values map[string]document.Node `json:"values"`
+	Values map[string]json.RawMessage `json:"values"`
 	// Baseline is the index of the cell that this one is compared with, which may be itself.
 	Baseline int `json:"baseline"`
 	// Folder holds a folder for each run, and is relative to the sweep's.
@@ -42,33 +42,47 @@ type Cell struct {
 }
 
 // tally takes summaries by cell and seed, with nil for a run that never began.
-func tally(grid *scenario.Grid, summaries [][]*results.Summary) *Result {
+func tally(plan *Plan, summaries [][]*results.Summary) *Result {
 	result := &Result{
-		Version: results.Version, Scenario: grid.Name, Status: worst(slices.Concat(summaries...)),
-		Keys: []string{}, Seeds: grid.Seeds, Warnings: append([]string{}, grid.Warnings...),
-	}
-	for _, value := range grid.Cells[0].Values {
-		result.Keys = append(result.Keys, value.Key)
+		Version: results.Version, Scenario: plan.Scenario, Status: worst(slices.Concat(summaries...)),
+		Keys: plan.Keys, Seeds: plan.Seeds, Warnings: plan.Warnings, Plan: plan,
 	}
 	samples := make([]sample, len(summaries))
 	for i, runs := range summaries {
 		samples[i] = sampleOf(runs)
 	}
-	for i, planned := range grid.Cells {
+	for i, planned := range plan.Cells {
 		cell := Cell{
-			Values: planned.ValuesByKey(), Baseline: planned.Baseline, Folder: cellFolder(grid, i),
+			Values: map[string]json.RawMessage{}, Baseline: planned.Baseline, Folder: planned.Folder,
 			Runs:      slices.DeleteFunc(slices.Clone(summaries[i]), func(s *results.Summary) bool { return s == nil }),
 			Completed: samples[i].completed(), Metrics: samples[i].estimates(),
 		}
+		for k, key := range plan.Keys {
+			cell.Values[key] = planned.Values[k]
+		}
 		if planned.Baseline != i {
 			cell.VersusBaseline = samples[i].changes(samples[planned.Baseline])
-			if headline := planned.Kind.Headline; len(headline) > 0 {
+			if headline := plan.Kinds[planned.Kind].Headline; len(headline) > 0 {
 				cell.Verdict = samples[i].verdict(samples[planned.Baseline], headline[0])
 			}
 		}
 		result.Cells = append(result.Cells, cell)
 	}
 	return result
+}
+
+// HostEstimate returns the estimate of a figure of the machine over the cell's completed runs.
+func (c Cell) HostEstimate(figure func(results.Host) float64) (Estimate, bool) {
+	var values []float64
+	for _, run := range c.Runs {
+		if run.Status == results.Completed {
+			values = append(values, figure(run.Host))
+		}
+	}
+	if values == nil {
+		return Estimate{}, false
+	}
+	return estimate(values), true
 }
 
 func worst(summaries []*results.Summary) results.Status {
@@ -93,14 +107,10 @@ func (r *Result) rows() [][]string {
 	}
 	names := slices.Sorted(maps.Keys(seen))
 	rows := [][]string{slices.Concat(r.Keys, []string{"seed", "status", "digest", "emulated_s"}, names,
-		[]string{"host.wall_s", "host.messages_per_s", "host.kept_up"})}
-	for _, cell := range r.Cells {
-		var values []string
-		for _, key := range r.Keys {
-			values = append(values, cell.Values[key].String())
-		}
+		[]string{"host.setup_s", "host.wall_s", "host.messages_per_s", "host.peak_rss_bytes", "host.kept_up"})}
+	for i, cell := range r.Cells {
 		for _, run := range cell.Runs {
-			rows = append(rows, slices.Concat(values, runColumns(run, names)))
+			rows = append(rows, slices.Concat(r.Plan.Cells[i].Labels, runColumns(run, names)))
 		}
 	}
 	return rows
@@ -120,5 +130,7 @@ func runColumns(run *results.Summary, names []string) []string {
 	if run.Host.KeptUp != nil {
 		keptUp = strconv.FormatBool(*run.Host.KeptUp)
 	}
-	return append(row, results.Number(run.Host.WallS), results.Number(run.Host.MessagesPerS), keptUp)
+	host := run.Host
+	return append(row, results.Number(host.SetupS), results.Number(host.WallS), results.Number(host.MessagesPerS),
+		strconv.FormatInt(host.PeakRSSBytes, 10), keptUp)
 }

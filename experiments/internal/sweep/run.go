@@ -1,13 +1,12 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"path"
+	"os"
 	"runtime"
-	"strconv"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -20,13 +19,19 @@ import (
 // Job is one run of a grid, by the indices of its cell and seed.
 type Job struct{ Cell, Seed int }
 
-// Options say how a sweep is carried out. Both functions may be called from several goroutines.
-type Options struct {
-	// Jobs is how many runs on the virtual clock go at once.
-	Jobs       int
-	OnProgress func(job Job, progress engine.Progress, expected time.Duration)
-	OnDone     func(Job)
+// Task is a job that is ready to be carried out.
+type Task struct {
+	Job
+	Scenario *scenario.Scenario
+	// Folder is empty.
+	Folder *results.Folder
+	// Cores is the run's share of this machine, or 0 if it has all of it.
+	Cores int
 }
+
+// Executor fills a task's folder as runner.Run.Execute does, and has its results. It is called from
+// several goroutines.
+type Executor func(context.Context, Task) (*results.Summary, error)
 
 // Forecast sets up each cell under the first seed, and so finds what is wrong with its files and
 // settings before anything runs. Its errors are those of runner.Prepare.
@@ -46,49 +51,69 @@ func Forecast(ctx context.Context, grid *scenario.Grid) ([]runner.Forecast, erro
 	return forecasts, nil
 }
 
-type sweep struct {
-	grid    *scenario.Grid
-	folder  *results.Folder
-	options Options
+// Sweep is a plan in its folder, with the runs that are done.
+type Sweep struct {
+	grid   *scenario.Grid
+	plan   *Plan
+	folder *results.Folder
 	// summaries is indexed by cell and seed.
 	summaries [][]*results.Summary
 }
 
-// Run fills folder with the grid's runs until ctx is done. A run that fails does not stop the
-// others; a failure to write does, and is the only error.
-func Run(ctx context.Context, grid *scenario.Grid, folder *results.Folder, options Options) (*Result, error) {
-	s := &sweep{grid: grid, folder: folder, options: options}
-	for range grid.Cells {
-		s.summaries = append(s.summaries, make([]*results.Summary, len(grid.Seeds)))
+// Open begins the grid's sweep in a folder that this process holds, or takes up the one that is there.
+func Open(grid *scenario.Grid, plan *Plan, folder *results.Folder) (*Sweep, error) {
+	if err := plan.Fits(folder); err != nil {
+		return nil, err
 	}
-	err := s.runAll(ctx, s.jobs(engine.Virtual), options.Jobs)
-	if err == nil {
-		// Runs that shared the machine would make each other late.
-		err = s.runAll(ctx, s.jobs(engine.Wall), 1)
+	if err := folder.Write(PlanFile, results.JSON(plan)); err != nil {
+		return nil, err
 	}
-	result := tally(grid, s.summaries)
-	return result, errors.Join(err,
-		folder.Write("results.csv", results.CSV(result.rows())),
-		folder.Write("sweep.json", results.JSON(result)))
+	return &Sweep{grid: grid, plan: plan, folder: folder, summaries: plan.gather(folder)}, nil
 }
 
-// jobs goes seed by seed, so that an interrupted sweep leaves pairs.
-func (s *sweep) jobs(clock engine.Clock) []Job {
+// settled reports whether carrying out a run again would give the same. That is not known of one
+// whose process died, which leaves no digest.
+func settled(summary *results.Summary) bool {
+	return summary != nil && summary.Status != results.Interrupted && summary.Digest != ""
+}
+
+// Missing returns the runs that are still to do. It goes seed by seed, so that an interrupted sweep
+// leaves pairs.
+func (s *Sweep) Missing() []Job {
 	var jobs []Job
 	for seed := range s.grid.Seeds {
-		for i, cell := range s.grid.Cells {
-			if cell.Clock == clock {
-				jobs = append(jobs, Job{Cell: i, Seed: seed})
+		for cell := range s.grid.Cells {
+			if !settled(s.summaries[cell][seed]) {
+				jobs = append(jobs, Job{Cell: cell, Seed: seed})
 			}
 		}
 	}
 	return jobs
 }
 
-func (s *sweep) runAll(ctx context.Context, jobs []Job, width int) error {
-	shards := engine.AutoShards
+// Run carries out jobs until ctx is done, up to width at once on the virtual clock, and writes the
+// result of all runs so far. A run that fails does not stop the others; an executor's error does.
+func (s *Sweep) Run(ctx context.Context, jobs []Job, width int, execute Executor) (*Result, error) {
+	byClock := map[engine.Clock][]Job{}
+	for _, job := range jobs {
+		clock := s.grid.Cells[job.Cell].Clock
+		byClock[clock] = append(byClock[clock], job)
+	}
+	err := s.runAll(ctx, byClock[engine.Virtual], width, execute)
+	if err == nil {
+		// Runs that shared the machine would make each other late.
+		err = s.runAll(ctx, byClock[engine.Wall], 1, execute)
+	}
+	result := tally(s.plan, s.summaries)
+	return result, cmp.Or(err,
+		s.folder.Write(tableFile, results.CSV(result.rows())),
+		s.folder.Write(resultFile, results.JSON(result)))
+}
+
+func (s *Sweep) runAll(ctx context.Context, jobs []Job, width int, execute Executor) error {
+	cores := 0
 	if width = min(width, len(jobs)); width > 1 {
-		shards = engine.Shards(max(1, runtime.GOMAXPROCS(0)/width))
+		cores = max(1, runtime.GOMAXPROCS(0)/width)
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(max(width, 1))
@@ -98,8 +123,7 @@ func (s *sweep) runAll(ctx context.Context, jobs []Job, width int) error {
 		}
 		group.Go(func() (err error) {
 			if ctx.Err() == nil {
-				s.summaries[job.Cell][job.Seed], err = s.runOne(ctx, job, shards)
-				s.options.OnDone(job)
+				s.summaries[job.Cell][job.Seed], err = s.runOne(ctx, Task{Job: job, Cores: cores}, execute)
 			}
 			return err
 		})
@@ -107,32 +131,34 @@ func (s *sweep) runAll(ctx context.Context, jobs []Job, width int) error {
 	return group.Wait()
 }
 
-func (s *sweep) runOne(ctx context.Context, job Job, shards engine.Shards) (*results.Summary, error) {
-	seed := s.grid.Seeds[job.Seed]
-	resolved, err := s.grid.Cells[job.Cell].Resolve(seed)
-	if err != nil {
+func (s *Sweep) runOne(ctx context.Context, task Task, execute Executor) (summary *results.Summary, err error) {
+	seed := s.grid.Seeds[task.Seed]
+	if task.Scenario, err = s.grid.Cells[task.Cell].Resolve(seed); err != nil {
 		return nil, err
 	}
-	folder, err := s.folder.Sub(fmt.Sprintf("%s/seed-%d", cellFolder(s.grid, job.Cell), seed))
-	if err != nil {
+	path := s.plan.RunFolder(task.Cell, seed)
+	if err := discard(s.folder.At(path)); err != nil {
 		return nil, err
 	}
-	run, err := runner.Prepare(ctx, resolved)
-	if err != nil {
-		return runner.Abandon(resolved, err, folder)
+	if task.Folder, err = s.folder.Sub(path); err != nil {
+		return nil, err
 	}
-	return run.Execute(ctx, folder, runner.Options{
-		AutoShards: shards,
-		OnProgress: func(progress engine.Progress, expected time.Duration) { s.options.OnProgress(job, progress, expected) },
-	})
+	summary, err = execute(ctx, task)
+	if strange := s.vouch(summary); strange != nil || !task.Folder.Has(results.SummaryFile) {
+		return nil, errors.Join(cmp.Or(strange, err), discard(task.Folder))
+	}
+	return summary, err
 }
 
-// cellFolder is unique by its number, whatever the values are.
-func cellFolder(grid *scenario.Grid, cell int) string {
-	var values string
-	for _, value := range grid.Cells[cell].Values {
-		values += " " + value.Value.String()
+// vouch fails for a run that may not be the one that was planned.
+func (s *Sweep) vouch(summary *results.Summary) error {
+	if summary != nil && summary.Host.Build != s.plan.Build {
+		return fmt.Errorf("the program changed during the sweep; put the build %s back", s.plan.Build)
 	}
-	digits := len(strconv.Itoa(len(grid.Cells)))
-	return path.Join("runs", fmt.Sprintf("%0*d-%s", digits, cell+1, results.Slug(values)))
+	return s.plan.inputs.verify()
+}
+
+// discard removes the summary first, so that what a kill leaves is not taken for a whole run.
+func discard(run *results.Folder) error {
+	return errors.Join(os.RemoveAll(run.At(results.SummaryFile).Path), os.RemoveAll(run.Path))
 }

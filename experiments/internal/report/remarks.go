@@ -1,15 +1,16 @@
-package cli
+package report
 
 import "fmt"
 
-// remarks gathers what many runs or cells say, so that each text is shown once.
-type remarks struct {
+// Remarks gathers what many runs or cells say, so that each text is shown once.
+type Remarks struct {
 	texts []string
 	// sources names who said each text.
 	sources map[string][]string
 }
 
-func (r *remarks) add(source string, texts ...string) {
+// Add takes what one source says. The source may be empty.
+func (r *Remarks) Add(source string, texts ...string) {
 	if r.sources == nil {
 		r.sources = map[string][]string{}
 	}
@@ -21,8 +22,8 @@ func (r *remarks) add(source string, texts ...string) {
 	}
 }
 
-// lines returns the first texts, each with who said it, and a count of the others.
-func (r *remarks) lines(most int) []string {
+// Lines returns the first texts, each with who said it, and a count of the others.
+func (r *Remarks) Lines(most int) []string {
 	var lines []string
 	for _, text := range r.texts[:min(most, len(r.texts))] {
 		switch sources := r.sources[text]; {

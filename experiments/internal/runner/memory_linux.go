@@ -1,0 +1,22 @@
+package runner
+
+import (
+	"fmt"
+	"os"
+	"strings"
+)
+
+// peakRSS does not ask getrusage, whose peak on Linux includes that of the process which started
+// this one.
+func peakRSS() int64 {
+	status, err := os.ReadFile("/proc/self/status")
+	if err != nil {
+		return 0
+	}
+	_, rest, _ := strings.Cut(string(status), "VmHWM:")
+	var kib int64
+	if _, err := fmt.Sscan(rest, &kib); err != nil {
+		return 0
+	}
+	return kib << 10
+}

@@ -1,0 +1,97 @@
+package sweep
+
+import (
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"sync"
+
+	"github.com/zeebo/xxh3"
+
+	"idlewild/experiments/internal/document"
+)
+
+// inputs knows the files that a sweep's settings name.
+type inputs struct {
+	mu    sync.Mutex
+	known map[string]input
+}
+
+type input struct {
+	info fs.FileInfo
+	hash string
+}
+
+// settings flattens a resolved scenario. A text that is the absolute path of a file stands for its
+// contents, so a file may move but not change. The description decides nothing, and is left out.
+func (in *inputs) settings(resolved document.Node) map[string]string {
+	flat := map[string]string{}
+	var walk func(key string, node document.Node)
+	walk = func(key string, node document.Node) {
+		for _, entry := range node.Entries {
+			walk(key+"."+entry.Key, entry.Value)
+		}
+		for i, item := range node.Items {
+			walk(key+"."+strconv.Itoa(i), item)
+		}
+		if node.Shape == document.Text {
+			flat[key] = in.identify(node.Text)
+		}
+	}
+	for _, entry := range resolved.Entries {
+		if entry.Key != "description" {
+			walk(entry.Key, entry.Value)
+		}
+	}
+	return flat
+}
+
+func (in *inputs) identify(text string) string {
+	if !filepath.IsAbs(text) {
+		return text
+	}
+	file, ok := in.known[text]
+	if !ok {
+		if file, ok = readInput(text); !ok {
+			return text
+		}
+		in.known[text] = file
+	}
+	return "an input file with the hash " + file.hash
+}
+
+// readInput leaves it to the file's reader to say what is wrong with one that cannot be read.
+func readInput(path string) (input, bool) {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return input{}, false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return input{}, false
+	}
+	defer file.Close()
+	hash := xxh3.New()
+	_, err = io.Copy(hash, file)
+	return input{info, fmt.Sprintf("%016x", hash.Sum64())}, err == nil
+}
+
+// verify fails if a file is no longer what it was when the sweep was planned.
+func (in *inputs) verify() error {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	for path, file := range in.known {
+		if info, err := os.Stat(path); err == nil && info.Size() == file.info.Size() && info.ModTime().Equal(file.info.ModTime()) {
+			continue
+		}
+		now, ok := readInput(path)
+		if !ok || now.hash != file.hash {
+			return fmt.Errorf("the input file %s changed during the sweep; put it back", path)
+		}
+		in.known[path] = now
+	}
+	return nil
+}

@@ -1,0 +1,53 @@
+package trace
+
+import (
+	"math"
+	"strings"
+	"testing"
+	"time"
+
+	"idlewild/actors"
+	"idlewild/actors/engine"
+)
+
+func TestALineShowsTheWholeMessage(t *testing.T) {
+	type message struct {
+		Owner  actors.Addr
+		Wait   time.Duration
+		Score  []float32
+		Raw    []byte
+		Next   *message
+		hidden string
+	}
+	var out strings.Builder
+	w := NewWriter(&out, Filter{})
+	w.Hooks().Write(engine.Delivery{
+		Sent: time.Second, At: 1660 * time.Millisecond, From: actors.NewAddr(3, 1), To: actors.NewAddr(7, 2), Type: "a.message", Size: 40,
+		Body: &message{actors.NewAddr(5, 2), time.Minute, []float32{0.1, float32(math.Inf(1))}, []byte{1, 255}, nil, "\"\n"},
+	})
+	const want = `{"time_s":1.66,"sent_s":1,"from":3,"to":7,"incarnations":[1,2],"type":"a.message","bytes":40,` +
+		`"body":{"Owner":"5.2","Wait":"1m0s","Score":[0.1,"+Inf"],"Raw":"01ff","Next":null,"hidden":"\"\n"}}` + "\n"
+	if err := w.Flush(); err != nil || out.String() != want {
+		t.Errorf("got %s, %v", &out, err)
+	}
+}
+
+func TestFilters(t *testing.T) {
+	d := engine.Delivery{At: time.Second, From: actors.NewAddr(3, 1), To: actors.NewAddr(7, 2), Type: "chord.find"}
+	for want, filters := range map[bool][]Filter{
+		true: {
+			{}, {Peers: []uint32{3}}, {Peers: []uint32{1, 7}}, {From: time.Second, Until: time.Minute},
+			{Types: []string{"chord.find"}}, {Types: []string{"x", "Find"}}, {Types: []string{"chord"}},
+		},
+		false: {
+			{Peers: []uint32{1}}, {From: time.Minute}, {Until: time.Second}, {Types: []string{"fin"}},
+			{Peers: []uint32{3}, Types: []string{"store"}},
+		},
+	} {
+		for _, filter := range filters {
+			if NewWriter(nil, filter).Hooks().Wants(d) != want {
+				t.Errorf("%+v: want %v", filter, want)
+			}
+		}
+	}
+}
