@@ -79,7 +79,10 @@ func readTrace(path string) (*trace, error) {
 	if err := t.read(); err != nil {
 		return nil, err
 	}
-	if len(t.records) == 0 {
+	switch {
+	case len(t.records)+t.skipped == 0:
+		return nil, t.rows.ErrorAt(0, "give a trace with at least one", "there is no job in the file")
+	case len(t.records) == 0:
 		return nil, t.rows.ErrorAt(0, "give a trace whose jobs have a submit time and a run time above 0",
 			"none of the file's %d jobs can be run", t.skipped)
 	}

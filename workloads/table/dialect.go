@@ -67,7 +67,7 @@ func decimalCommas(rows []string) bool {
 // tabDialect tells tabs that separate from tabs that align, and from tabs mixed with spaces.
 func tabDialect(rows []string) dialect {
 	widths, fills, used := map[int]bool{}, map[int]bool{}, map[int]bool{}
-	gaps := false
+	gapped, whole := 0, 0
 	for i, row := range rows {
 		cells, _ := tabs.divide(nil, row)
 		if count(cells, isFilled) < 2 {
@@ -80,7 +80,11 @@ func tabDialect(rows []string) dialect {
 		if i > 1 && i == len(rows)-1 {
 			break
 		}
-		gaps = gaps || slices.Contains(trimEnd(cells), "")
+		if slices.Contains(trimEnd(cells), "") {
+			gapped++
+		} else {
+			whole++
+		}
 		widths[len(cells)], fills[count(cells, isFilled)] = true, true
 		for i, cell := range cells {
 			if cell != "" {
@@ -88,7 +92,9 @@ func tabDialect(rows []string) dialect {
 			}
 		}
 	}
-	if gaps && len(fills) == 1 && (len(widths) > 1 || fills[len(used)]) {
+	// Tabs that separate give rows of one width, whose empty cells are in no fixed place.
+	aligned := len(fills) == 1 && (len(widths) > 1 || fills[len(used)])
+	if gapped > 0 && (aligned || whole == 0 && len(widths) > 1) {
 		return paddedTabs
 	}
 	return tabs

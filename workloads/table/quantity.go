@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"time"
 )
 
 // Seconds returns the units of a time, in seconds. A bare number is in seconds.
@@ -46,10 +45,7 @@ func (r *Reader) Quantity(c *Column) (value float64, bare bool, err error) {
 	return value, unit == "", nil
 }
 
-var (
-	clockPattern = regexp.MustCompile(`^(\d{1,6}):([0-5]\d):([0-5]\d(?:\.\d+)?)$`)
-	datePattern  = regexp.MustCompile(`^\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}($|[ T])`)
-)
+var clockPattern = regexp.MustCompile(`^(\d{1,6}):([0-5]\d):([0-5]\d(?:\.\d+)?)$`)
 
 // Duration returns a column of [Seconds] in seconds. The cell may also be written as h:mm:ss.
 func (r *Reader) Duration(c *Column) (float64, error) {
@@ -64,43 +60,4 @@ func (r *Reader) Duration(c *Column) (float64, error) {
 		seconds = seconds*60 + n
 	}
 	return seconds, nil
-}
-
-// latestMoment, in seconds, is beyond the year 5000 as a Unix time, and 1973 as one in milliseconds.
-const latestMoment = 1e11
-
-// Moment is [Reader.Duration] for a point in time. The cell may also be a date that starts with the
-// year, which gives Unix seconds and is in UTC unless it names its offset. A table cannot mix the two.
-func (r *Reader) Moment(c *Column) (seconds float64, err error) {
-	text := r.Cell(c.Index)
-	if datePattern.MatchString(text) && !IsNumber(text) {
-		r.dates = true
-		seconds, err = r.date(c, text)
-	} else {
-		r.counts = true
-		seconds, err = r.Duration(c)
-	}
-	switch {
-	case err != nil:
-		return 0, err
-	case r.dates && r.counts:
-		return 0, r.Errorf("write all times in one way", "%.40q in %s mixes dates with plain numbers", text, r.place(c.Index))
-	case math.Abs(seconds) > latestMoment:
-		return 0, r.Errorf("if it is in milliseconds, end the column's heading in _ms",
-			"%.40q in %s is thousands of years", text, r.place(c.Index))
-	}
-	return seconds, nil
-}
-
-func (r *Reader) date(c *Column, text string) (float64, error) {
-	iso := strings.Replace(strings.ReplaceAll(strings.TrimSuffix(text, " UTC"), "/", "-"), "T", " ", 1)
-	for _, clock := range []string{" 15:04:05", " 15:04", " 3:04:05 PM", " 3:04 PM", ""} {
-		for _, zone := range []string{"", "Z07:00", "Z0700", "Z07", " Z07:00", " Z0700"} {
-			if t, err := time.Parse("2006-1-2"+clock+zone, iso); err == nil {
-				return float64(t.Unix()) + float64(t.Nanosecond())/1e9, nil
-			}
-		}
-	}
-	return 0, r.Errorf("write dates with the year first, as 2024-01-31 13:45:00, so that day and month cannot be mistaken",
-		"%.40q in %s is not a date in that form", text, r.place(c.Index))
 }

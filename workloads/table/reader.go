@@ -8,6 +8,7 @@ package table
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -50,9 +51,8 @@ type Reader struct {
 	width int
 	// mayBeCut says that a value was taken from the very end of a file that has no last line end.
 	mayBeCut bool
-	// dates and counts say which ways of writing a moment have been met.
-	dates, counts bool
-	err           error
+	moments  moments
+	err      error
 }
 
 // Open opens a table whose comments start with "#". The file may hold up to limit.
@@ -93,10 +93,11 @@ func Head(head []byte, commentMarks string) *Reader {
 	return New(textfile.NewLines("", bytes.NewReader(head), textfile.MaxSize), commentMarks)
 }
 
-// isComment also covers the line by which a file names its separator to a spreadsheet.
+// isComment also covers the line by which a file names its separator to a spreadsheet, and the
+// fences around a table that was copied from Markdown.
 func (r *Reader) isComment(text string) bool {
 	text = strings.TrimLeft(text, blanks)
-	if len(text) == len("sep=,") && strings.EqualFold(text[:4], "sep=") {
+	if len(text) == len("sep=,") && strings.EqualFold(text[:4], "sep=") || strings.HasPrefix(text, "```") {
 		return true
 	}
 	return text != "" && strings.IndexByte(r.commentMarks, text[0]) >= 0 && !strings.HasPrefix(text, "#N/A")
@@ -156,6 +157,7 @@ func (r *Reader) Next() bool {
 	for r.err == nil {
 		l, more := r.nextLine()
 		if !more {
+			r.err = cmp.Or(r.err, r.checkMoments())
 			break
 		}
 		if r.isComment(l.text) {

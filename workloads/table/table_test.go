@@ -1,6 +1,7 @@
 package table_test
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -118,11 +119,12 @@ func TestMoments(t *testing.T) {
 		for _, err = r.Header(column); err == nil && r.Next(); {
 			seconds, err = r.Moment(column)
 		}
-		return seconds, err
+		return seconds, cmp.Or(err, r.Err())
 	}
 	for cell, want := range map[string]float64{
 		"90": 90, "1,5 h": 5400, "1:30:00": 5400, "1970-01-02": 86400, "1970/1/2 00:01": 86460,
 		"1970-01-02T01:00:00.5+01:00": 86400.5, "1970-01-02 00:00:01 UTC": 86401,
+		"02.01.1970": 86400, "2 Jan 1970 00:00:02": 86402,
 	} {
 		if got, err := moments(cell); got != want {
 			t.Errorf("%q gives %v, %v", cell, got, err)
@@ -132,6 +134,8 @@ func TestMoments(t *testing.T) {
 	filetest.Refused(t, err, 2, "year first")
 	_, err = moments("1700000000000")
 	filetest.Refused(t, err, 2, "milliseconds")
+	_, err = moments("45304", "45304.0417")
+	filetest.Refused(t, err, 0, "spreadsheet")
 	_, err = moments("5", "2024-01-02")
 	filetest.Refused(t, err, 3, "mixes")
 }
