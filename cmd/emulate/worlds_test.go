@@ -1,0 +1,76 @@
+package main
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func writeFile(t *testing.T, name, content string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// smallTrace has 20 hosts that are up for 20 to 58 s of every 70, for 700 s.
+func smallTrace() string {
+	var trace strings.Builder
+	trace.WriteString("host,start,end\n")
+	for host := range 20 {
+		for start := 3 * host; start < 700; start += 70 {
+			fmt.Fprintf(&trace, "h%d,%d,%d\n", host, start, min(start+20+2*host, 700))
+		}
+	}
+	return trace.String()
+}
+
+func TestEveryChurnModelWorksWithEveryKind(t *testing.T) {
+	trace := writeFile(t, "trace.csv", smallTrace())
+	models := map[string]string{
+		"fraction": "{model: fraction}",
+		"poisson":  "{model: poisson, rate: 0.5/s}",
+		"sessions": "{model: sessions, up: {weibull: {shape: 0.64, scale: 40s}}, down: {exponential: 20s}}",
+		"trace":    fmt.Sprintf("{model: trace, file: %q, offset: {uniform: [60s, 100s]}}", trace),
+		"wrapped":  fmt.Sprintf("{model: trace, file: %q, offset: 690s, at_end: wrap, time_scale: 0.8}", trace),
+	}
+	kinds := map[string]string{
+		"phold":    "duration: 60s\nexperiment: {kind: phold}",
+		"stealing": "experiment: {kind: stealing, strategy: v1, work: 1000s, tasks: 200, checkpoint: true}",
+	}
+	const world = "peers: 30\nengine: {clock: virtual}\nhosts: {model: volunteers}\nnetwork: {topology: {model: flat, delay: 10ms}}\n"
+	for model, churn := range models {
+		for kind, experiment := range kinds {
+			t.Run(model+"/"+kind, func(t *testing.T) {
+				t.Parallel()
+				line := "run " + writeFile(t, "s.yaml", world+"joins: {over: 5s}\nchurn: "+churn+"\n"+experiment)
+				run := emulate[summary](t, line+" --shards 1")
+				m := run.Metrics
+				if run.Status != "completed" || m["leaves"] == 0 || m["crashes"] == 0 || m["messages"] == 0 || (m["joins"] > 30) != (model != "fraction") {
+					t.Errorf("got %+v", run)
+				}
+				if kind == "stealing" && (!run.Checks["work_exactly_once"] || m["work_done_share"] != 1) {
+					t.Errorf("got %+v", run)
+				}
+				if again := emulate[summary](t, line+" --shards 3"); again.Digest != run.Digest || !maps.Equal(again.Metrics, m) {
+					t.Errorf("one shard gives %+v, and three %+v", run, again)
+				}
+			})
+		}
+	}
+}
+
+func TestHostsFromAFileSetTheFluidBound(t *testing.T) {
+	hosts := writeFile(t, "hosts.csv", "Speed (GFLOPS);RAM (GiB)\r\n0,5;2\r\n4,5;8\r\n")
+	scenario := writeFile(t, "s.yaml", "peers: 10\nengine: {clock: virtual}\nexperiment: {kind: stealing, work: 1000s, tasks: 50}")
+	// The owner draws one of the ten rows, and has capacity 1 in place of its 1 or 9.
+	bound := emulate[summary](t, "run "+scenario+" --set hosts.reference=0.5 --set hosts.file="+hosts).Metrics["fluid_bound_s"]
+	if capacity := fmt.Sprintf("%.3f", 1000/bound); capacity != "50.000" && capacity != "42.000" {
+		t.Errorf("the hosts have a capacity of %s", capacity)
+	}
+}
