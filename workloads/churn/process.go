@@ -146,7 +146,7 @@ func (m *process) until(spec Spec, turns []Event, horizon time.Duration) (*unrol
 	}
 	u := &unrolled{Timeline: Timeline{Events: slices.Clone(turns[:spec.Owners]), Until: horizon}}
 	crashes := spec.Seed.Split("churn/crashes")
-	for peer := spec.Owners; peer < spec.Peers; peer++ {
+	for peer := spec.Owners; peer < spec.Peers && turns[peer].At < horizon; peer++ {
 		stream, turn := crashes.Nth(uint64(peer)), turns[peer].At
 		e := Event{At: turn - 1, Peer: uint32(peer)}
 		for p := range m.periods(peer, turn) {

@@ -144,7 +144,8 @@ func (r *replay) review(u *unrolled, expected time.Duration) []string {
 	if seams := len(slices.DeleteFunc(u.seams, func(t time.Duration) bool { return t >= expected })); seams > 0 {
 		warnf("%d departures are not in the trace: they happen where it starts over, for hosts that are up at its end only", seams)
 	}
-	if c := r.spec.Churn; c.AtEnd == Stop && r.spec.Work > 0 && r.spec.Duration == 0 && u.Until < leastMultiple*expected {
+	endsFirst := r.spec.Churn.AtEnd == Stop && (r.spec.Duration == 0 || r.spec.Duration > u.Until)
+	if endsFirst && u.Until < leastMultiple*expected {
 		warnf("the trace ends %s into the run and the work needs at least %s, so it may stop unfinished; churn.at_end: wrap prevents that",
 			units.Approx(u.Until), units.Approx(expected))
 	}

@@ -81,10 +81,11 @@ func Table(t *rapid.T, header []string, rows [][]string) string {
 				cells[i] = `"` + cell + `"`
 			}
 		}
+		line := strings.Join(cells, separator)
 		if trailing {
-			cells = append(cells, "")
+			line += separator
 		}
-		if lines = append(lines, strings.Join(cells, separator)); blankRows {
+		if lines = append(lines, line); blankRows {
 			lines = append(lines, strings.Repeat(separator, len(row)-1))
 		}
 	}
