@@ -11,11 +11,11 @@ import (
 func (o *owner) audit() {
 	var pooled []span.Span
 	var stocked []int
-	waiting := o.job.freshBuckets() + 1
+	waiting := o.job.buckets + 1
 	for index := range waiting {
-		o.pool.Apply(o.job.bucketKey(index), poolOp{Verb: list}, func(reply poolResult, _ bool) {
+		o.pool.Apply(o.job.bucketKey(index), poolOp{Verb: list, Phase: o.phase}, func(reply poolResult, _ bool) {
 			pooled = append(pooled, reply.Tasks...)
-			if index != discarded && slices.ContainsFunc(reply.Tasks, o.job.holdsSeveralTasks) {
+			if index != Discarded && slices.ContainsFunc(reply.Tasks, o.job.holdsSeveralTasks) {
 				stocked = append(stocked, index)
 			}
 			if waiting--; waiting == 0 {
@@ -33,7 +33,7 @@ func (o *owner) nowhere(pooled []span.Span) []span.Span {
 	for _, l := range o.leases { // A union is the same in any order.
 		somewhere.Add(l.held)
 	}
-	return o.ledger.Missing(somewhere.Missing(o.job.whole())...)
+	return o.ledger.Missing(somewhere.Missing(o.job.upTo(o.phase))...)
 }
 
 // republish pools the work that stayed unseen for as long as a crash takes to notice. Work on its

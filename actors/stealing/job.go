@@ -3,8 +3,9 @@
 //
 // Under [Equity] the job is cut into equal tasks, which wait in a pool in the DHT. Under [V1] the
 // owner starts with all of it, and an idle volunteer takes half of what a random peer has left.
-// In both, volunteers send timestamps and results to the owner, which puts the tasks of those who
-// left or fell silent back into the pool, and accepts each unit of work once.
+// [Adaptive] is this project's own. In all, volunteers send timestamps and results to the owner,
+// which puts the tasks of those who left or fell silent back into the pool, and accepts each unit
+// of work once.
 package stealing
 
 import (
@@ -18,15 +19,6 @@ import (
 	"idlewild/workloads/units"
 )
 
-// Strategy says how volunteers come by work.
-type Strategy string
-
-// The paper's strategies for compute-intensive jobs.
-const (
-	Equity Strategy = "equity"
-	V1     Strategy = "v1"
-)
-
 // missedTimestamps is how many timestamps in a row a volunteer may miss before it counts as crashed.
 const missedTimestamps = 3
 
@@ -36,8 +28,12 @@ type Job struct {
 	// Owner never goes. It computes like any volunteer.
 	Owner actors.Addr
 	Work  units.Work
-	// Tasks is the number of equal tasks under equity, and Buckets that of the keys that hold them.
+	// Tasks is the number of equal tasks in a pool, and Buckets that of the keys that equity uses.
 	Tasks, Buckets int
+	// Barrier, if set, is the first task of a second phase, which opens when all before it are
+	// accepted. NewStages may be nil. Both need a strategy with a Stock.
+	Barrier   int
+	NewStages func(*Volunteer) Stages
 	// Replicas is how many peers hold each bucket.
 	Replicas int
 	// Timestamp is the time between a volunteer's signs of life.
@@ -54,6 +50,9 @@ type Job struct {
 	// StealRetry is the longest pause of a thief that keeps finding nothing.
 	StealRetry time.Duration
 	overlay.Timing
+
+	// buckets is the number of those that the strategy stocks.
+	buckets int
 }
 
 // CrashTimeout is the silence after which a volunteer's task is given to others.
@@ -64,18 +63,36 @@ func (j *Job) CrashTimeout() time.Duration {
 // Program returns the peers that carry out the job on the given overlay.
 func (j *Job) Program(net overlay.Overlay) actors.Program {
 	const recoveries = 20
+	if j.Strategy.Stock != nil {
+		j.buckets = len(j.Strategy.Stock(j, j.Tasks))
+	}
 	schema := &store.Schema[bucket, poolOp, poolResult]{Timing: j.Timing, Replicas: j.Replicas, Apply: j.applyToBucket}
 	return actors.Program{
-		Protocol: actors.Protocol{protocol, net.Protocol(), schema.Protocol()},
+		Protocol: actors.Protocol{protocol, j.Strategy.Protocol, net.Protocol(), schema.Protocol()},
 		NewPeer: func(env *actors.Env) actors.Peer {
 			router := net.NewRouter(env)
-			return newVolunteer(env, j, router, store.New(env, router, schema))
+			return &Volunteer{env: env, job: j, router: router, pool: store.New(env, router, schema), capacity: env.Host().Capacity}
 		},
 		Patience: units.Seconds(recoveries * (j.CrashTimeout().Seconds() + j.Upkeep.Seconds() + j.Silence(recoveries).Seconds())),
 	}
 }
 
-func (j *Job) whole() span.Span { return span.Span{To: j.Work} }
+// tasksOf returns the first task of a phase, and that of the next.
+func (j *Job) tasksOf(phase int) (first, end int) {
+	switch {
+	case j.Barrier == 0:
+		return 0, j.Tasks
+	case phase == 0:
+		return 0, j.Barrier
+	}
+	return j.Barrier, j.Tasks
+}
+
+// upTo returns the work of a phase and of all before it.
+func (j *Job) upTo(phase int) span.Span {
+	_, end := j.tasksOf(phase)
+	return span.Span{To: j.taskStart(end)}
+}
 
 // taskStart returns the first unit of the given task. Tasks differ in size by one unit at most.
 func (j *Job) taskStart(task int) units.Work {
@@ -84,14 +101,16 @@ func (j *Job) taskStart(task int) units.Work {
 	return units.Work(start)
 }
 
-// taskEnd returns the end of the task that holds unit.
-func (j *Job) taskEnd(unit units.Work) units.Work {
+// TaskOf returns the task that holds a unit of work.
+func (j *Job) TaskOf(unit units.Work) int {
 	high, low := bits.Mul64(uint64(unit), uint64(j.Tasks))
 	task, _ := bits.Div64(high, low, uint64(j.Work))
-	if end := j.taskStart(int(task) + 1); end > unit {
-		return end
+	if j.taskStart(int(task)+1) <= unit {
+		task++
 	}
-	return j.taskStart(int(task) + 2)
+	return int(task)
 }
+
+func (j *Job) taskEnd(unit units.Work) units.Work { return j.taskStart(j.TaskOf(unit) + 1) }
 
 func (j *Job) holdsSeveralTasks(s span.Span) bool { return j.taskEnd(s.From) < s.To }

@@ -3,20 +3,22 @@ package stealing
 import (
 	"idlewild/actors"
 	"idlewild/workloads/span"
+	"idlewild/workloads/units"
 )
 
 var protocol = actors.Protocol{
 	actors.OnMessage((*owner).onTimestamp),
 	actors.OnRequest((*owner).onResult),
-	actors.OnMessage((*volunteer).onSteal),
-	actors.Replies[loot](),
-	steals, stealAttempts, claims, released, abandoned, republished,
+	actors.OnMessage((*Volunteer).onBeaten),
+	steals, races, stealAttempts, claims, released, abandoned, republished,
 }
 
 var (
 	steals        = actors.NewCounter("steals")
 	stealAttempts = actors.NewCounter("steal_attempts")
-	claims        = actors.NewCounter("tasks_claimed")
+	// races counts the steals in which the victim goes on with the same task.
+	races  = actors.NewCounter("races")
+	claims = actors.NewCounter("tasks_claimed")
 	// released counts the tasks handed back by leavers, and abandoned those of silent volunteers.
 	released  = actors.NewCounter("tasks_released")
 	abandoned = actors.NewCounter("tasks_abandoned")
@@ -42,20 +44,5 @@ type result struct {
 
 type receipt struct{}
 
-// steal asks for half of the receiver's task.
-type steal struct {
-	Thief actors.Caller[loot]
-	// Passed is false on the way to a random key's owner.
-	Passed bool
-	// Asked counts the victims that had nothing.
-	Asked int
-}
-
-// loot is empty if the victim has nothing to divide.
-type loot struct{ Task span.Span }
-
-// Computed is the record of work that a volunteer has done and is reporting.
-type Computed struct{ span.Span }
-
-// Accepted is the record of work that the owner has entered in its ledger.
-type Accepted struct{ span.Span }
+// beaten tells a rival that the task that ends at To is done.
+type beaten struct{ To units.Work }

@@ -11,6 +11,7 @@ type owner struct {
 	env    *actors.Env
 	job    *Job
 	pool   *pool
+	phase  int
 	ledger span.Set
 	leases map[actors.Addr]*lease
 	// unseen has, for each of the last audits, the work that it found nowhere. The newest is last.
@@ -28,22 +29,36 @@ type lease struct {
 
 func startOwner(env *actors.Env, job *Job, pool *pool) {
 	o := actors.Attach(env, &owner{env: env, job: job, pool: pool, leases: map[actors.Addr]*lease{}})
-	for index := 1; index <= job.freshBuckets(); index++ {
-		o.publish(index, []span.Span{job.freshTasks(index)})
-		o.stocked = append(o.stocked, index)
+	if job.buckets > 0 {
+		o.open(0)
 	}
 	env.After(job.Timestamp, o.audit)
 }
 
+// open stocks the pool with a phase's tasks.
+func (o *owner) open(phase int) {
+	o.phase, o.stocked = phase, nil
+	first, end := o.job.tasksOf(phase)
+	for i, count := range o.job.Strategy.Stock(o.job, end-first) {
+		var tasks []span.Span
+		if count > 0 {
+			tasks, o.stocked = []span.Span{{From: o.job.taskStart(first), To: o.job.taskStart(first + count)}}, append(o.stocked, 1+i)
+		}
+		o.publish(1+i, tasks)
+		first += count
+	}
+	o.publish(Discarded, nil)
+}
+
 // publish does not insist: an audit finds what did not get there.
 func (o *owner) publish(index int, tasks []span.Span) {
-	o.pool.Apply(o.job.bucketKey(index), poolOp{Verb: publish, Tasks: tasks}, func(poolResult, bool) {})
+	o.pool.Apply(o.job.bucketKey(index), poolOp{Verb: publish, Phase: o.phase, Tasks: tasks}, func(poolResult, bool) {})
 }
 
 // putBack prefers a bucket that volunteers still claim from, so that tasks do not pile up until the end.
 func (o *owner) putBack(tasks []span.Span) {
-	index := discarded
-	if len(o.stocked) > 0 {
+	index := Discarded
+	if o.job.Strategy.Mixes && len(o.stocked) > 0 {
 		index = o.stocked[o.env.Rand().IntN(len(o.stocked))]
 	}
 	o.publish(index, tasks)
@@ -55,7 +70,7 @@ func (o *owner) onResult(caller actors.Caller[receipt], r result) {
 }
 
 func (o *owner) onTimestamp(from actors.Addr, report timestamp) {
-	o.accept(report.Done)
+	o.accept(report.Done, from)
 	l := o.leases[from]
 	if l == nil {
 		l = new(lease)
@@ -78,13 +93,15 @@ func (o *owner) onTimestamp(from actors.Addr, report timestamp) {
 }
 
 // accept enters what is new of done. Work may run twice after a false suspicion, but counts once.
-func (o *owner) accept(done span.Span) {
+func (o *owner) accept(done span.Span, by actors.Addr) {
 	for _, fresh := range o.ledger.Missing(done) {
 		o.ledger.Add(fresh)
-		actors.Emit(o.env, Accepted{fresh})
+		actors.Emit(o.env, Accepted{Span: fresh, By: by})
 		o.env.Progress()
 		if o.ledger.Size() == o.job.Work {
 			o.env.Finish()
+		} else if o.ledger.Size() == o.job.upTo(o.phase).Size() {
+			o.open(o.phase + 1)
 		}
 	}
 }

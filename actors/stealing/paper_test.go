@@ -54,11 +54,11 @@ func pair(t *testing.T, capacity units.Capacity) *peertest.World {
 }
 
 func TestUnderEquityASlowVolunteerKeepsItsTask(t *testing.T) {
-	expectEnd(t, carryOut(t, pair(t, 0.125), newJob(Equity, 2000*second, 2)), 8000)
+	expectEnd(t, carryOut(t, pair(t, 0.125), newJob(Equity(), 2000*second, 2)), 8000)
 }
 
 func TestAStealTakesHalfAndPausesBothParties(t *testing.T) {
-	result := carryOut(t, pair(t, 1), newJob(V1, 2000*second, 1))
+	result := carryOut(t, pair(t, 1), newJob(V1(), 2000*second, 1))
 	expectEnd(t, result, 1000+30)
 	if result.Counters["steals"] != 1 {
 		t.Errorf("%d steals, want 1", result.Counters["steals"])
@@ -66,7 +66,7 @@ func TestAStealTakesHalfAndPausesBothParties(t *testing.T) {
 }
 
 func TestATaskBelowTheLeastGranularityIsNotDivided(t *testing.T) {
-	expectEnd(t, carryOut(t, pair(t, 1), newJob(V1, 400*second, 1)), 400)
+	expectEnd(t, carryOut(t, pair(t, 1), newJob(V1(), 400*second, 1)), 400)
 }
 
 func TestWhatIsLostWithAVolunteer(t *testing.T) {
@@ -82,7 +82,7 @@ func TestWhatIsLostWithAVolunteer(t *testing.T) {
 		"or all since the latest timestamp": {churn.Crash, true, "tasks_abandoned", 800},
 	} {
 		t.Run(name, func(t *testing.T) {
-			world, job := pair(t, 1), newJob(Equity, 2000*second, 2)
+			world, job := pair(t, 1), newJob(Equity(), 2000*second, 2)
 			job.Checkpoint = c.checkpoint
 			world.Schedule(250*time.Second, 1, c.change)
 			result := carryOut(t, world, job)
@@ -94,7 +94,7 @@ func TestWhatIsLostWithAVolunteer(t *testing.T) {
 }
 
 func TestThreeMissedTimestampsMarkATaskAsAbandoned(t *testing.T) {
-	world, job := pair(t, 0.1), newJob(Equity, 200*second, 2)
+	world, job := pair(t, 0.1), newJob(Equity(), 200*second, 2)
 	world.Schedule(250*time.Second, 1, churn.Crash)
 	job.Timestamp = 10 * time.Second
 	// The last timestamp is at 241 s; the idle owner then finds the task within a pause or two.
@@ -108,7 +108,7 @@ func TestTheOwnerRepublishesWhatTheDHTLost(t *testing.T) {
 	for peer := uint32(1); peer < 40; peer++ {
 		world.Schedule(50*time.Second, peer, churn.Crash)
 	}
-	if result := carryOut(t, world, newJob(Equity, 8000*second, 400)); result.Counters["tasks_republished"] == 0 {
+	if result := carryOut(t, world, newJob(Equity(), 8000*second, 400)); result.Counters["tasks_republished"] == 0 {
 		t.Errorf("nothing was republished: %v", result.Counters)
 	}
 }
@@ -116,7 +116,7 @@ func TestTheOwnerRepublishesWhatTheDHTLost(t *testing.T) {
 func TestTheJobEndsUnderLossAndChurn(t *testing.T) {
 	network := peertest.Flat(dist.Exponential(50 * time.Millisecond))
 	network.Loss = 0.1
-	for seed := range random.Seed(12) {
+	for seed := range random.Seed(16) {
 		world := peertest.New(t, peertest.Config{
 			Peers: 30, Seed: seed, Network: network, Tiers: []units.Capacity{1, 0.5}, Joins: churn.JoinOver(time.Minute),
 		})
@@ -126,8 +126,8 @@ func TestTheJobEndsUnderLossAndChurn(t *testing.T) {
 			world.Schedule(gone, peer, []churn.Change{churn.Crash, churn.Leave}[peer%2])
 			world.Schedule(gone+random.Below(stream, time.Hour), peer, churn.Join)
 		}
-		job := newJob([]Strategy{Equity, V1}[seed%2], 60000*second, 100)
-		job.Checkpoint = seed%4 < 2
+		job := newJob([]Strategy{Equity(), V1(), Adaptive(), AdaptivePool()}[seed%4], 60000*second, 100)
+		job.Checkpoint = seed%8 < 4
 		carryOut(t, world, job)
 	}
 }
@@ -135,16 +135,15 @@ func TestTheJobEndsUnderLossAndChurn(t *testing.T) {
 func TestClaimsCutTheJobIntoItsEqualTasks(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		tasks := rapid.IntRange(1, 200).Draw(t, "tasks")
-		job := newJob(Equity, units.Work(rapid.Int64Range(int64(tasks), 1<<61).Draw(t, "work")), tasks)
+		job := newJob(Equity(), units.Work(rapid.Int64Range(int64(tasks), 1<<61).Draw(t, "work")), tasks)
 		var all span.Set
-		for index := 1; index <= job.freshBuckets(); index++ {
-			for b := (bucket{job.freshTasks(index)}); len(b) > 0; tasks-- {
-				result, _ := job.applyToBucket(&b, true, poolOp{Verb: claim})
-				if extra := result.Tasks[0].Size() - job.Work/units.Work(job.Tasks); extra != 0 && extra != 1 {
-					t.Fatalf("the task %v is unlike the others", result.Tasks[0])
-				}
-				all.Add(result.Tasks[0])
+		job.buckets = 1
+		for b := (bucket{Tasks: []span.Span{job.upTo(0)}}); len(b.Tasks) > 0; tasks-- {
+			result, _ := job.applyToBucket(&b, true, poolOp{Verb: claim})
+			if extra := result.Tasks[0].Size() - job.Work/units.Work(job.Tasks); extra != 0 && extra != 1 {
+				t.Fatalf("the task %v is unlike the others", result.Tasks[0])
 			}
+			all.Add(result.Tasks[0])
 		}
 		if tasks != 0 || all.Size() != job.Work {
 			t.Fatalf("%d tasks and %d units are left", tasks, job.Work-all.Size())

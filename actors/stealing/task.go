@@ -8,59 +8,106 @@ import (
 	"idlewild/workloads/units"
 )
 
-// task is what a volunteer is computing, from its first unit upwards. It is empty while idle.
+// Stages is what a volunteer must do around the computing of a task, such as moving its data.
+// Tasks are numbered from 0. A task that is taken over half done goes through both stages again.
+type Stages interface {
+	Before(task int, then func())
+	After(task int, then func())
+	// Leave is called when the volunteer leaves, before its router does.
+	Leave()
+}
+
+// task is what a volunteer is working on, from its first unit upwards. It is empty while idle.
 type task struct {
 	span.Span
 	// Computing goes on from the unit reached at the time since, which lies ahead during a pause.
 	reached units.Work
 	since   time.Duration
+	// computing is false during the stages, of which the first took preparation.
+	computing   bool
+	preparation time.Duration
+
+	// rivals run the same task; the fastest of them should be done by rivalEnd.
+	rivals   []actors.Addr
+	rivalEnd time.Duration
 
 	end, nextStamp actors.Timer
 }
 
-// position returns the first unit of the task that is not computed yet.
-func (v *volunteer) position() units.Work {
-	return min(v.task.To, v.task.reached+v.env.Host().Capacity.Work(max(0, v.env.Now()-v.task.since)))
-}
-
-func (v *volunteer) scheduleEnd() {
-	t := &v.task
-	v.env.Cancel(t.end)
-	t.end = v.env.After(t.since-v.env.Now()+v.env.Host().Capacity.Time(t.To-t.reached), v.complete)
-}
-
-// stamp sends a timestamp now, and the next after a full period.
-func (v *volunteer) stamp() {
-	v.env.Cancel(v.task.nextStamp)
-	v.task.nextStamp = v.env.After(v.job.Timestamp, v.stamp)
-	v.report(v.job.Checkpoint, false)
-}
-
-// report includes all progress since the task began, so that a later one makes up for a lost one.
-func (v *volunteer) report(withProgress, leaving bool) {
-	v.serial++
-	report := timestamp{Serial: v.serial, Held: v.task.Span, Leaving: leaving}
-	if position := v.position(); withProgress && position > v.task.From {
-		report.Done, report.Held.From = span.Span{From: v.task.From, To: position}, position
-		actors.Emit(v.env, Computed{report.Done})
+// Begin starts on a task after a pause. The volunteer must be idle.
+func (v *Volunteer) Begin(work span.Span, pause time.Duration) {
+	v.failures = 0
+	v.task = task{Span: work, reached: work.From}
+	v.stamp()
+	if v.stages == nil {
+		v.compute(pause)
+		return
 	}
-	actors.Send(v.env, v.job.Owner, report)
-}
-
-func (v *volunteer) complete() {
-	done := v.task.Span
-	v.env.Cancel(v.task.nextStamp)
-	v.task = task{}
-	v.serial++
-	actors.Emit(v.env, Computed{done})
-	v.deliver(result{Serial: v.serial, Done: done}, 0)
-	v.seek()
-}
-
-func (v *volunteer) deliver(r result, failures int) {
-	actors.Call(v.env, v.job.Owner, r, v.job.Timeout, func(_ receipt, ok bool) {
-		if !ok {
-			v.env.After(v.backoff().Pause(v.env, failures+1), func() { v.deliver(r, failures+1) })
-		}
+	began := v.env.Now()
+	v.stages.Before(v.job.TaskOf(work.From), func() {
+		v.task.preparation = v.env.Now() - began
+		v.compute(pause)
 	})
+}
+
+// compute goes on from the unit reached, after a pause.
+func (v *Volunteer) compute(pause time.Duration) {
+	t := &v.task
+	t.computing, t.since = true, v.env.Now()+pause
+	v.doAfter(Computing, pause)
+	v.env.Cancel(t.end)
+	t.end = v.env.After(pause+v.capacity.Time(t.To-t.reached), v.computed)
+}
+
+// Left returns the part of the task that is not computed yet. The last unit is left until the
+// task is wholly done, so a task whose last stage was cut short is taken up again.
+func (v *Volunteer) Left() span.Span {
+	t := &v.task
+	left := span.Span{From: t.reached, To: t.To}
+	if t.computing {
+		left.From = min(t.To-1, t.reached+v.capacity.Work(max(0, v.env.Now()-t.since)))
+	}
+	return left
+}
+
+// Divisible reports whether enough of the task is left to yield some.
+func (v *Volunteer) Divisible() bool {
+	return v.stages == nil && len(v.task.rivals) == 0 && v.Left().Size() >= max(v.job.MinSteal, 2)
+}
+
+// Yield gives up the end of a divisible task, and pauses for the cost of a steal.
+func (v *Volunteer) Yield(size units.Work) span.Span {
+	given := span.Span{From: v.task.To - min(max(size, 1), v.Left().Size()-1), To: v.task.To}
+	v.task.To = given.From
+	v.pause()
+	v.stamp()
+	return given
+}
+
+func (v *Volunteer) pause() {
+	v.task.reached = v.Left().From
+	v.compute(max(0, v.task.since-v.env.Now()) + v.job.StealCost)
+}
+
+func (v *Volunteer) computed() {
+	t := &v.task
+	t.computing, t.reached = false, t.To-1
+	if v.stages == nil {
+		v.complete()
+	} else {
+		v.stages.After(v.job.TaskOf(t.From), v.complete)
+	}
+}
+
+func (v *Volunteer) complete() {
+	for _, rival := range v.task.rivals {
+		actors.Send(v.env, rival, beaten{To: v.task.To})
+	}
+	v.handIn(v.task.Span)
+}
+
+func (v *Volunteer) onBeaten(_ actors.Addr, m beaten) {
+	if v.task.computing && v.task.To == m.To {
+		v.handIn(span.Span{From: v.task.From, To: v.Left().From})
+	}
 }

@@ -6,40 +6,53 @@ import (
 	"idlewild/actors"
 	"idlewild/actors/overlay"
 	"idlewild/workloads/random"
-	"idlewild/workloads/span"
+	"idlewild/workloads/units"
 )
 
-// volunteer is a peer that looks for a task, computes it, reports, and looks again.
-type volunteer struct {
-	env    *actors.Env
-	job    *Job
-	router overlay.Router
-	pool   *pool
+// Volunteer is a peer that looks for a task, computes it, reports, and looks again.
+type Volunteer struct {
+	env      *actors.Env
+	job      *Job
+	router   overlay.Router
+	pool     *pool
+	capacity units.Capacity
+	seeker   Seeker
+	// stages is nil where a task is nothing but computing.
+	stages Stages
 
-	task task
+	task  task
+	doing Activity
 	// serial counts the reports to the owner.
 	serial uint32
 	// failures counts the searches for a task since the last that found one.
 	failures int
-	// home is the bucket to claim from, and emptyBuckets how many in a row were found empty.
-	home, emptyBuckets int
+	// phase is the latest that a bucket has told of.
+	phase int
 }
 
-func newVolunteer(env *actors.Env, job *Job, router overlay.Router, pool *pool) *volunteer {
-	return &volunteer{env: env, job: job, router: router, pool: pool}
-}
+// Env returns the volunteer's view of the world.
+func (v *Volunteer) Env() *actors.Env { return v.env }
+
+// Job returns the job, which must not be changed.
+func (v *Volunteer) Job() *Job { return v.job }
+
+// Router returns the volunteer's part in the overlay.
+func (v *Volunteer) Router() overlay.Router { return v.router }
 
 // Start implements actors.Peer.
-func (v *volunteer) Start() {
-	if count := v.job.freshBuckets(); count > 0 {
-		v.home = 1 + v.env.Rand().IntN(count)
+func (v *Volunteer) Start() {
+	v.seeker = v.job.Strategy.NewSeeker(v)
+	if v.job.NewStages != nil {
+		v.stages = v.job.NewStages(v)
 	}
+	v.Do(LookingUp)
 	v.router.Join(func() {
 		switch {
 		case v.env.Self() == v.job.Owner:
 			v.startAsOwner()
 		case v.env.Now() == 0:
 			// Founders would otherwise all reach the pool in one instant.
+			v.Do(Idling)
 			v.env.After(random.Below(v.env.Rand(), 2*v.backoff().First), v.seek)
 		default:
 			v.seek()
@@ -47,71 +60,61 @@ func (v *volunteer) Start() {
 	})
 }
 
-func (v *volunteer) startAsOwner() {
+func (v *Volunteer) startAsOwner() {
 	startOwner(v.env, v.job, v.pool)
-	if v.job.Strategy == Equity {
+	if v.job.buckets > 0 {
 		v.seek()
 	} else {
-		v.begin(v.job.whole(), 0)
+		v.Begin(v.job.upTo(0), 0)
 	}
 }
 
 // Leave implements actors.Leaver.
-func (v *volunteer) Leave() {
+func (v *Volunteer) Leave() {
 	if !v.task.Empty() {
 		v.report(true, true)
+	}
+	if v.stages != nil {
+		v.stages.Leave()
 	}
 	v.pool.Leave()
 	v.router.Leave()
 }
 
-func (v *volunteer) seek() {
-	if v.job.Strategy == Equity {
-		v.seekInPool()
-	} else {
-		v.seekAsThief()
-	}
+func (v *Volunteer) seek() {
+	v.Do(LookingUp)
+	v.seeker.Seek()
 }
 
-func (v *volunteer) backoff() actors.Backoff {
+// backoff is for attempts that should have worked.
+func (v *Volunteer) backoff() actors.Backoff {
 	const steps = 128
 	return actors.Backoff{First: max(v.job.Timeout, v.job.Timestamp/steps), Longest: max(v.job.Timeout, v.job.Timestamp)}
 }
 
-func (v *volunteer) seekLater() {
+// scarce is for searches while there is little work, and many are looking.
+func (v *Volunteer) scarce(longest time.Duration) actors.Backoff {
 	const steps = 4
-	backoff := v.backoff()
-	if v.job.Strategy != Equity {
-		// Any one idle volunteer can take a discarded task, but a straggler is found only by chance.
-		backoff.Longest = v.job.StealRetry
-	}
-	if v.job.Strategy != Equity || v.emptyBuckets == v.job.freshBuckets() {
-		// Work is scarce, and many are looking.
-		backoff.First = max(backoff.First, backoff.Longest/steps)
-	}
+	return actors.Backoff{First: max(v.job.Timeout, longest/steps), Longest: max(v.job.Timeout, longest)}
+}
+
+// SeekLater ends a search that found nothing. The pause grows with each such search in a row.
+func (v *Volunteer) SeekLater(backoff actors.Backoff) {
+	v.Do(Idling)
 	v.failures++
 	v.env.After(backoff.Pause(v.env, v.failures), v.seek)
 }
 
-// claimFrom begins a task from the bucket, or else calls none, saying whether the bucket is empty
-// rather than out of reach.
-func (v *volunteer) claimFrom(index int, none func(empty bool)) {
-	v.pool.Apply(v.job.bucketKey(index), poolOp{Verb: claim}, func(reply poolResult, ok bool) {
+// Claim begins a task from a bucket of the pool. If it gets none it calls none instead, saying
+// whether the bucket is empty rather than out of reach.
+func (v *Volunteer) Claim(bucket int, none func(empty bool)) {
+	v.pool.Apply(v.job.bucketKey(bucket), poolOp{Verb: claim}, func(reply poolResult, ok bool) {
+		v.phase = max(v.phase, reply.Phase)
 		if len(reply.Tasks) == 0 {
-			none(ok && !reply.Missing)
+			none(ok && !reply.Missing && reply.Phase == v.phase)
 			return
 		}
 		claims.Add(v.env, 1)
-		if index != discarded {
-			v.emptyBuckets = 0
-		}
-		v.begin(reply.Tasks[0], 0)
+		v.Begin(reply.Tasks[0], 0)
 	})
-}
-
-func (v *volunteer) begin(work span.Span, pause time.Duration) {
-	v.failures = 0
-	v.task = task{Span: work, reached: work.From, since: v.env.Now() + pause}
-	v.scheduleEnd()
-	v.stamp()
 }

@@ -13,6 +13,18 @@ func (s *Store[V, Op, R]) Apply(key overlay.ID, op Op, done func(result R, ok bo
 	s.attempt(apply[Op]{Key: key, Op: op}, 1, done)
 }
 
+// ApplyAt is Apply for a caller that has looked the key's owner up already.
+func (s *Store[V, Op, R]) ApplyAt(owner actors.Addr, key overlay.ID, op Op, done func(result R, ok bool)) {
+	request := apply[Op]{Key: key, Op: op}
+	actors.Call(s.env, owner, request, s.schema.Timeout, func(reply outcome[R], _ bool) {
+		if reply.Applied {
+			done(reply.Result, true)
+		} else {
+			s.attempt(request, 2, done)
+		}
+	})
+}
+
 func (s *Store[V, Op, R]) attempt(request apply[Op], number int, done func(R, bool)) {
 	finish := func(reply outcome[R], _ bool) {
 		if reply.Applied || number == attempts {

@@ -42,7 +42,8 @@ type copies[V any] struct {
 }
 
 // missed asks for the whole value, after an update that did not fit.
-type missed struct{ Key overlay.ID }
+// V tells two stores on one peer apart.
+type missed[V any] struct{ Key overlay.ID }
 
 // offer brings a copy that its holder has not heard of for long to the key's owner.
 type offer[V any] struct{ Record record[V] }

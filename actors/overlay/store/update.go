@@ -26,7 +26,7 @@ func (s *Store[V, Op, R]) spread(it *item[V], change update[Op]) {
 func (s *Store[V, Op, R]) onUpdate(from actors.Addr, change update[Op]) {
 	i, found := s.search(change.Request.Key)
 	if !found {
-		actors.Send(s.env, from, missed{change.Request.Key})
+		actors.Send(s.env, from, missed[V]{change.Request.Key})
 		return
 	}
 	switch it := s.items[i]; {
@@ -35,11 +35,11 @@ func (s *Store[V, Op, R]) onUpdate(from actors.Addr, change update[Op]) {
 		it.Version, it.confirmedAt = change.To, s.env.Now()
 	case it.Version.compare(change.To) < 0 && s.env.Now() >= it.nextComplaint:
 		it.nextComplaint = s.env.Now() + s.schema.Timeout
-		actors.Send(s.env, from, missed{it.Key})
+		actors.Send(s.env, from, missed[V]{it.Key})
 	}
 }
 
-func (s *Store[V, Op, R]) onMissed(from actors.Addr, m missed) {
+func (s *Store[V, Op, R]) onMissed(from actors.Addr, m missed[V]) {
 	if i, found := s.search(m.Key); found {
 		actors.Send(s.env, from, copies[V]{Records: []record[V]{s.items[i].record}})
 	}

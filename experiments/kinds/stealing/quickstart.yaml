@@ -1,4 +1,4 @@
-# 2,000 volunteers on a campus share one job, live, once under equity and once under work stealing.
+# 2,000 volunteers on a campus share one job, live, under equity and two kinds of work stealing.
 version: 1
 description: Equity against work stealing on 2,000 peers, in real time
 peers: 2000
@@ -27,4 +27,4 @@ experiment:
   upkeep: 2s
 sweep:
   vary:
-    experiment.strategy: [equity, v1]
+    experiment.strategy: [equity, v1, adaptive]

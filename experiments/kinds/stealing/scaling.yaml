@@ -22,5 +22,5 @@ experiment:
 sweep:
   vary:
     peers: [1000, 10000, 100000]
-    experiment.strategy: [equity, v1]
-  seeds: 1                  # a run of 100,000 peers takes about a minute
+    experiment.strategy: [equity, v1, adaptive]
+  seeds: 1                  # a run of 100,000 peers takes a minute or two

@@ -22,4 +22,4 @@ experiment:
   upkeep: 5000s
 sweep:
   vary:
-    experiment.strategy: [equity, v1]
+    experiment.strategy: [equity, v1, adaptive]

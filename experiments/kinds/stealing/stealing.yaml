@@ -26,3 +26,4 @@ sweep:
     equity-1: {experiment.strategy: equity, experiment.tasks: 35000}
     equity-2: {experiment.strategy: equity, experiment.tasks: 70000}
     v1: {experiment.strategy: v1}
+    adaptive: {experiment.strategy: adaptive}

@@ -1,0 +1,61 @@
+package stealing
+
+// pollsPerRecheck is how seldom an idle volunteer looks again at a bucket that it has found empty.
+// The owner may have put a task back just too late, or an older copy may have won after a partition.
+const pollsPerRecheck = 4
+
+// Claimer is a [Seeker] that claims at one bucket until it is empty, and then moves on to the next.
+// Once all of its buckets are empty, only discarded tasks and the next phase are left to wait for.
+type Claimer struct {
+	*Volunteer
+	first, count int
+	// step says which of its buckets it is at, and empty how many in a row it has found empty.
+	step, empty int
+	// lapPhase is the phase that those two are about.
+	lapPhase  int
+	whenEmpty func()
+}
+
+// NewClaimer returns a seeker of count buckets from the bucket first on. The buckets are numbered
+// from 1, and the first one follows the last.
+func NewClaimer(v *Volunteer, first, count int) *Claimer {
+	return &Claimer{Volunteer: v, first: first, count: count}
+}
+
+// Seek implements Seeker.
+func (c *Claimer) Seek() {
+	if c.lapPhase != c.phase {
+		c.step, c.empty, c.lapPhase = 0, 0, c.phase
+	}
+	if c.empty == c.count && (c.failures+1)%pollsPerRecheck != 0 {
+		c.Claim(Discarded, func(bool) { c.wait() })
+		return
+	}
+	lapped := c.empty == c.count
+	c.empty = min(c.empty, c.count-1)
+	c.Claim((c.first-1+c.step)%c.job.buckets+1, func(empty bool) {
+		c.step = (c.step + 1) % c.count
+		switch {
+		case lapped:
+			c.empty = c.count
+			c.wait()
+		case empty:
+			c.empty++
+			c.Seek()
+		default:
+			c.SeekLater(c.backoff())
+		}
+	})
+}
+
+func (c *Claimer) wait() {
+	switch {
+	case c.lapPhase != c.phase:
+		c.Seek()
+	case c.whenEmpty != nil:
+		c.whenEmpty()
+	default:
+		// Any one of the many idle volunteers can take a discarded task, so each may look seldom.
+		c.SeekLater(c.scarce(c.job.Timestamp))
+	}
+}

@@ -1,0 +1,74 @@
+package stealing
+
+import "idlewild/actors"
+
+// Strategy says how volunteers come by work. A new one needs only [Volunteer]'s exported methods.
+type Strategy struct {
+	Name string
+	// Stock, if set, says how many of a phase's tasks go into each bucket of the pool. The number of
+	// buckets must not depend on tasks. Without it the owner starts with the whole job.
+	Stock func(job *Job, tasks int) []int
+	// Mixes says that every volunteer claims from every bucket, so a task may be put back into any.
+	Mixes bool
+	// Protocol lists the seekers' messages and metrics.
+	Protocol actors.Protocol
+	// NewSeeker is called for each volunteer as it starts.
+	NewSeeker func(*Volunteer) Seeker
+}
+
+// Seeker is a strategy's part of one volunteer.
+type Seeker interface {
+	// Seek is called when the volunteer is idle, and must lead to one call of Begin or SeekLater.
+	Seek()
+}
+
+// Equity cuts the job into equal tasks, which all volunteers claim from one pool and never yield.
+func Equity() Strategy {
+	return Strategy{
+		Name: "equity", Stock: evenStock, Mixes: true,
+		NewSeeker: func(v *Volunteer) Seeker { return anyBucket(v) },
+	}
+}
+
+func evenStock(job *Job, tasks int) []int {
+	stock := make([]int, job.Buckets)
+	for i := range stock {
+		stock[i] = (i+1)*tasks/job.Buckets - i*tasks/job.Buckets
+	}
+	return stock
+}
+
+func anyBucket(v *Volunteer) *Claimer {
+	return NewClaimer(v, 1+v.env.Rand().IntN(v.job.buckets), v.job.buckets)
+}
+
+// V1 is the paper's work stealing: an idle volunteer takes half of what a random peer has left.
+func V1() Strategy {
+	return Strategy{
+		Name:      "v1",
+		Protocol:  actors.Protocol{actors.OnMessage((*halver).onSteal), actors.Replies[loot]()},
+		NewSeeker: func(v *Volunteer) Seeker { return actors.Attach(v.env, &halver{v}) },
+	}
+}
+
+// Adaptive robs, of a few random peers, the one that will finish last. It splits the task so that
+// both finish together, and races the victim for a task that is too small to split.
+func Adaptive() Strategy {
+	return Strategy{
+		Name: "adaptive", Protocol: adaptiveProtocol,
+		NewSeeker: func(v *Volunteer) Seeker { return actors.Attach(v.env, &adaptive{v}) },
+	}
+}
+
+// AdaptivePool is [Adaptive] for tasks that cannot be split: it is equity until the pool is empty,
+// and then faster volunteers run the stragglers' tasks again.
+func AdaptivePool() Strategy {
+	strategy := Equity()
+	strategy.Name, strategy.Protocol = "adaptive", adaptiveProtocol
+	strategy.NewSeeker = func(v *Volunteer) Seeker {
+		claimer := anyBucket(v)
+		claimer.whenEmpty = actors.Attach(v.env, &adaptive{v}).probe
+		return claimer
+	}
+	return strategy
+}

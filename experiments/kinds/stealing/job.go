@@ -1,0 +1,124 @@
+package stealing
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"idlewild/actors"
+	"idlewild/actors/stealing"
+	"idlewild/experiments/kind"
+	"idlewild/workloads/setting"
+	"idlewild/workloads/units"
+)
+
+// Table I of the paper. The times of a job with other tasks keep these proportions.
+const (
+	paperTask         = 16000 * units.WorkSecond
+	paperTasksPerPeer = 35
+	paperStealCost    = 30 * units.WorkSecond
+	stampsPerTask     = 2
+	leastStealsInTask = 4
+)
+
+// JobSettings are the keys that all jobs of volunteers have. A kind embeds it in its own settings.
+type JobSettings struct {
+	Checkpoint bool           `key:"checkpoint" doc:"Save the progress with each timestamp. Without it a crash loses all progress on a task."`
+	Timestamp  *time.Duration `key:"timestamp" doc:"Time between a volunteer's signs of life; three missed ones mean a crash. By default half a task, and at most an eighth of the median session."`
+	StealCost  *time.Duration `key:"steal_cost" doc:"How long a steal pauses the thief, and a victim that yields or reports. By default 30s for a task of 16000s."`
+	MinSteal   *units.Work    `key:"min_steal" doc:"Least work left that a victim still divides, where tasks can be. By default a quarter of a task."`
+	Victims    int            `key:"victims" doc:"How many random peers one steal may ask, one after another."`
+	StealRetry *time.Duration `key:"steal_retry" doc:"Longest pause of a thief that keeps finding nothing. By default as long as min_steal."`
+	Buckets    int            `key:"buckets" doc:"Number of DHT keys that hold equity's tasks."`
+	Replicas   int            `key:"replicas" doc:"Number of peers that hold each key."`
+	kind.OverlaySettings
+}
+
+// DefaultJobSettings returns the settings to start from.
+func DefaultJobSettings() JobSettings {
+	return JobSettings{Victims: 8, Buckets: 8, Replicas: 3, OverlaySettings: kind.DefaultOverlaySettings()}
+}
+
+func positive[T ~int | ~int64](key string, value *T, example string) error {
+	if value != nil && *value <= 0 {
+		return setting.Errorf(key, "give a value such as "+example, "must be positive")
+	}
+	return nil
+}
+
+func smallCount(key string, value int) error {
+	const most = 256
+	if value < 1 || value > most {
+		return setting.Errorf(key, "give a number such as 8", "%d is not from 1 to %d", value, most)
+	}
+	return nil
+}
+
+// Validate implements setting.Validator.
+func (s *JobSettings) Validate() error {
+	return cmp.Or(
+		s.OverlaySettings.Validate(), s.CheckReplicas(s.Replicas),
+		positive("timestamp", s.Timestamp, "8000s"), positive("steal_retry", s.StealRetry, "4000s"),
+		smallCount("victims", s.Victims), smallCount("buckets", s.Buckets),
+	)
+}
+
+// Trial sets up a job of equal tasks, with its checks and metrics. If shape is not nil, it may
+// change the job first, and returns further rules.
+func (s *JobSettings) Trial(world *kind.World, strategy stealing.Strategy, work units.Work, tasks int,
+	shape func(*stealing.Job) actors.Protocol,
+) (*kind.Trial, error) {
+	net, timing, err := s.BuildOverlay(world)
+	if err != nil {
+		return nil, err
+	}
+	job := &stealing.Job{
+		Strategy: strategy, Owner: actors.NewAddr(0, 1), Work: work, Tasks: tasks, Timing: timing,
+		Victims: s.Victims, Buckets: s.Buckets, Replicas: s.Replicas, Checkpoint: s.Checkpoint,
+	}
+	s.deriveTimes(job, world)
+	var rules actors.Protocol
+	if shape != nil {
+		rules = shape(job)
+	}
+	check, account := &checker{work: work, bound: world.FluidBound}, newAccount(world)
+	trial := &kind.Trial{
+		Program: job.Program(net), Finite: true, Warnings: append(s.OverlayWarnings(world), warnings(job, world)...),
+		Judge: func(outcome *kind.Outcome) {
+			check.judge(outcome)
+			account.judge(outcome)
+		},
+	}
+	trial.Protocol = append(trial.Protocol, rules, actors.OnRecord(check.computed), actors.OnRecord(check.accepted),
+		actors.OnRecord(account.doing), actors.OnRecord(account.accepted))
+	return trackUsefulness(world, trial), nil
+}
+
+func (s *JobSettings) deriveTimes(job *stealing.Job, world *kind.World) {
+	const stampsPerSession, timeoutsPerStamp = 8, 4
+	task := job.Work / units.Work(job.Tasks)
+	timestamp := units.Capacity(1).Time(task) / stampsPerTask
+	if world.MedianSession > 0 {
+		timestamp = min(timestamp, world.MedianSession/stampsPerSession)
+	}
+	job.Timestamp = setting.Or(s.Timestamp, max(timestamp, job.Silence(timeoutsPerStamp)))
+	job.StealCost = setting.Or(s.StealCost, units.Seconds(task.Seconds()*float64(paperStealCost)/float64(paperTask)))
+	job.MinSteal = setting.Or(s.MinSteal, task/leastStealsInTask)
+	job.StealRetry = setting.Or(s.StealRetry, max(units.Capacity(1).Time(job.MinSteal), job.Timeout))
+}
+
+// warnings names the times that are too long for the world's sessions.
+func warnings(job *stealing.Job, world *kind.World) []string {
+	var found []string
+	outlasts := func(what string, d time.Duration, remedy string) {
+		if world.MedianSession > 0 && d > world.MedianSession {
+			found = append(found, fmt.Sprintf("%s (%s) is longer than the median session (%s); %s",
+				what, units.Approx(d), units.Approx(world.MedianSession), remedy))
+		}
+	}
+	outlasts("the crash timeout", job.CrashTimeout(), "lower experiment.timestamp")
+	if job.Strategy.Stock != nil {
+		outlasts("a task", units.Capacity(1).Time(job.Work/units.Work(job.Tasks)), "use more and shorter tasks")
+	}
+	return found
+}
