@@ -84,7 +84,7 @@ func (e *element) set(a attribute, v value) {
 	e.values[a] = v
 }
 
-var quantityPattern = regexp.MustCompile(`^([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)\s*([\pL/]*)$`)
+var quantityPattern = regexp.MustCompile(`^([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)[\s\pZ]*([\pL/]*)$`)
 
 // quantity splits a value into its number and its unit.
 func (e *element) quantity(v value) (float64, string) {

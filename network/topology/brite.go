@@ -52,7 +52,7 @@ func readBRITE(ctx context.Context, lines *textfile.Lines) (*source, error) {
 	r.nodes = section{name: "nodes", limit: MaxRouters, row: r.node}
 	r.edges = section{name: "edges", limit: MaxEdges, row: r.edge}
 	for r.Next() {
-		if err := ctx.Err(); err != nil {
+		if err := mayGoOn(ctx, lines); err != nil {
 			return nil, err
 		}
 		if err := r.line(); err != nil {

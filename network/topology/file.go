@@ -25,6 +25,17 @@ const (
 	usedBothWays = "are marked as directed, and are used in both directions"
 )
 
+// maxLines leaves room for MaxEdges in GML, and ends a file of nothing but blank lines soon.
+const maxLines = 25_000_000
+
+// mayGoOn is asked at each line of a graph.
+func mayGoOn(ctx context.Context, lines *textfile.Lines) error {
+	if lines.Number() > maxLines {
+		return lines.Errorf(useSmaller, "the file has more than %d lines", maxLines)
+	}
+	return ctx.Err()
+}
+
 // source is a topology before its delays are computed: a graph or a matrix.
 type source struct {
 	format string

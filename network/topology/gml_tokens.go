@@ -37,7 +37,7 @@ func (t *gmlTokens) nextLine() bool {
 	if t.err != nil {
 		return false
 	}
-	if t.err = t.ctx.Err(); t.err != nil {
+	if t.err = mayGoOn(t.ctx, t.lines); t.err != nil {
 		return false
 	}
 	more := t.lines.Next()

@@ -72,7 +72,7 @@ func (r *graphmlReader) Read(p []byte) (int, error) {
 	if r.fed > maxXMLToken {
 		return 0, r.Errorf("check that this is the right file", "a tag or text is longer than %d MiB", maxXMLToken>>20)
 	}
-	return n, r.ctx.Err()
+	return n, mayGoOn(r.ctx, r.Lines)
 }
 
 func nameOf(start xml.StartElement) string { return strings.ToLower(start.Name.Local) }

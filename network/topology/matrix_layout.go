@@ -19,6 +19,8 @@ type layout struct {
 	// a header names them.
 	pairs, headed bool
 	from, to, rtt table.Column
+	// unknownHeader is a row of three cells above the pairs that does not name those columns.
+	unknownHeader string
 	// labelled says that each row of a square starts with its node's name. names holds those of the
 	// columns, if they have any.
 	labelled bool
@@ -112,6 +114,9 @@ func (l *layout) fitPairs(rows [][]string) bool {
 		return false
 	}
 	l.pairs, l.skip, l.distinctive = true, first, isName(data[0][0])
+	if first > 0 && len(rows[first-1]) == 3 {
+		l.unknownHeader = strings.Join(rows[first-1], ", ")
+	}
 	l.from.Index, l.to.Index, l.rtt.Index = 0, 1, 2
 	return true
 }
@@ -156,7 +161,8 @@ func (l *layout) fitSquare(rows [][]string, width int) bool {
 			zeros++
 		}
 	}
-	l.distinctive = slices.Contains(l.names, data[0][0]) || len(data) > 1 && len(data) <= width && 4*zeros > 3*len(data)
+	named := slices.ContainsFunc(data, func(row []string) bool { return slices.Contains(l.names, row[0]) })
+	l.distinctive = named && len(data) <= width || len(data) > 1 && len(data) <= width && 4*zeros > 3*len(data)
 	return times > words && (width > 2 || !l.labelled)
 }
 

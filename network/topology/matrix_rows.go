@@ -17,7 +17,7 @@ type matrixReader struct {
 	*table.Reader
 	*layout
 	source
-	// index numbers the nodes by their names, in lower case.
+	// index numbers the nodes by their plain names.
 	index map[string]int
 	// shapes holds those of a square's rows, in the file's order.
 	shapes []rowShape
@@ -85,9 +85,12 @@ func (r *matrixReader) entry(cell int) (time.Duration, error) {
 	return d, err
 }
 
+// plainName leaves out letter case and the kind of white space.
+func plainName(name string) string { return strings.Join(strings.Fields(strings.ToLower(name)), " ") }
+
 // node returns the number of a named node, which may be a new one.
 func (r *matrixReader) node(name string) (int, error) {
-	name = strings.ToLower(name)
+	name = plainName(name)
 	i, known := r.index[name]
 	switch {
 	case known:
@@ -139,6 +142,9 @@ func (r *matrixReader) pair() error {
 
 func (r *matrixReader) finishPairs() error {
 	r.format, r.warnings = formatPairs, r.Warnings()
+	if r.unknownHeader != "" {
+		r.warnf("the headings %.60q are not known, so the columns are taken to be from, to and rtt", r.unknownHeader)
+	}
 	if r.repeats > 0 {
 		r.warnf("%d rows repeat an ordered pair, which takes the least of its round trips", r.repeats)
 	}
@@ -181,7 +187,7 @@ func (r *matrixReader) placeRow(shape rowShape) (int, error) {
 		return count, nil
 	}
 	name := r.Cell(0)
-	place, known := r.index[strings.ToLower(name)]
+	place, known := r.index[plainName(name)]
 	r.byName = r.byName || known && count == 0
 	switch {
 	case r.byName && !known, known && !r.byName:

@@ -89,6 +89,19 @@ func TestMissingPairsAreFilledAndCounted(t *testing.T) {
 	}
 }
 
+func TestListsWarnOfWhatTheyCannotCheck(t *testing.T) {
+	const pairs = "0,1,5\n1,0,5\n0,0,1\n1,1,1"
+	for text, want := range map[string]string{
+		"id,cores,disk\n" + pairs + "\n": `the headings "id, cores, disk" are not known`,
+		pairs:                            "line 4 has no line end",
+		pairs + "\n0,1,6\n":              "1 rows repeat an ordered pair",
+	} {
+		if warnings := mustRead(t, text).warnings; len(warnings) != 1 || !strings.HasPrefix(warnings[0], want) {
+			t.Errorf("%q gives %q", text, warnings)
+		}
+	}
+}
+
 func TestAnOddMedianNamesTheLikelyUnit(t *testing.T) {
 	for entry, want := range map[string]string{"0.135": "in seconds", "135000": "in microseconds", "135e6": "in nanoseconds", "1e-5": "unlike any"} {
 		text := fmt.Sprintf("0 %s\n%[1]s 0\n", entry)
@@ -148,7 +161,7 @@ func checkComplete(t rapid.TB, m *matrix) {
 func TestWrittenMatricesReadBack(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		n := rapid.IntRange(2, 9).Draw(t, "nodes")
-		separator := rapid.SampledFrom([]string{" ", "\t", ",", ";", " | "}).Draw(t, "separator")
+		separator := rapid.SampledFrom([]string{" ", "\t", ",", ";", ", ", " | "}).Draw(t, "separator")
 		end := rapid.SampledFrom([]string{"\n", "\r\n", separator + "\n", "\n\n"}).Draw(t, "line end")
 		want, names := make([][]time.Duration, n), []string{""}
 		var bare, named, pairs string
