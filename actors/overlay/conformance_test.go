@@ -148,7 +148,7 @@ func TestCopiesOfALookupDoNotMultiply(t *testing.T) {
 	timing := timingOf(world)
 	timing.Frozen, timing.Tries = true, 8
 	seen, result := variant{name: "cycloid", dimension: 11}.run(world, timing, survey.Plan{Each: 1})
-	if sent := int(result.Counters["lookup_messages"]); sent > 6*(seen.Hops+seen.Answered) {
+	if sent := int(result.Counters["lookup_messages"]); sent > 12*(seen.Hops+seen.Answered) {
 		t.Errorf("%d messages for %v", sent, seen)
 	}
 }

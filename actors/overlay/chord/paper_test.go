@@ -74,10 +74,11 @@ func TestSimultaneousFailures(t *testing.T) {
 	}
 }
 
-// churned has Poisson joins and leaves at the given rate, and lookups over a given time once the
-// tables have aged.
-func churned(t *testing.T, rate float64, lookups int, over time.Duration) *survey.Survey {
+// churned has Poisson joins and leaves at the given rate, and one lookup a second once the
+// tables have aged. More would clean the askers' own fingers.
+func churned(t *testing.T, rate float64, lookups int) *survey.Survey {
 	const ageing = 800 * time.Second
+	over := time.Duration(lookups) * time.Second
 	world := paperWorld(t, 2*paperPeers)
 	world.Timeline.Events = world.Timeline.Events[:paperPeers]
 	stream, gaps := world.Seed.Stream("churn"), dist.Exponential(time.Duration(float64(time.Second)/rate/2))
@@ -110,7 +111,7 @@ func TestLookupsDuringStabilisation(t *testing.T) {
 		rows = rows[:1]
 	}
 	for _, r := range rows {
-		r.expect(t, churned(t, r.cause, 5000, 500*time.Second))
+		r.expect(t, churned(t, r.cause, 2000))
 	}
 }
 

@@ -5,6 +5,7 @@ package members
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"github.com/google/btree"
 
@@ -29,8 +30,7 @@ func Sort(contacts []overlay.Contact) Sorted {
 
 // Search returns how many contacts have an id below id.
 func (s Sorted) Search(id overlay.ID) int {
-	i, _ := slices.BinarySearchFunc(s, id, func(c overlay.Contact, id overlay.ID) int { return cmp.Compare(c.ID, id) })
-	return i
+	return sort.Search(len(s), func(i int) bool { return s[i].ID >= id })
 }
 
 // At returns the contact at place i, which is from -len(s) and wraps around.

@@ -20,7 +20,7 @@ const (
 
 // Join implements overlay.Router.
 func (n *Node) Join(joined func()) {
-	if n.joined || len(n.contacts) == 0 {
+	if n.joined || len(n.contacts()) == 0 {
 		n.begin(joined)
 		return
 	}
@@ -30,7 +30,7 @@ func (n *Node) Join(joined func()) {
 // enter tries one contact after another. A node that cannot get in, and that later newcomers wait
 // for, founds a ring: all who had joined may be gone. If they are not, probes merge the two.
 func (n *Node) enter(failures int, joined func()) {
-	doors := n.contacts
+	doors := n.contacts()
 	if n.stranger != 0 {
 		doors = append(slices.Clip(doors), n.stranger)
 		if failures >= lapsToFound*len(doors) {
@@ -116,10 +116,12 @@ func (n *Node) begin(joined func()) {
 	n.joined = true
 	n.changed()
 	n.startUpkeep()
-	for _, request := range n.held {
-		request.resume()
+	if t := n.troubles; t != nil {
+		for _, request := range t.held {
+			request.resume()
+		}
+		t.held = nil
 	}
-	n.held = nil
 	joined()
 }
 
@@ -130,11 +132,11 @@ type heldRequest struct {
 
 // hold keeps a request until the node has joined, for as long as anyone may still wait for it.
 func (n *Node) hold(resume func()) {
-	now := n.env.Now()
-	for len(n.held) > 0 && now-n.held[0].at > n.patience() {
-		n.held = n.held[1:]
+	now, t := n.env.Now(), n.trouble()
+	for len(t.held) > 0 && now-t.held[0].at > n.patience() {
+		t.held = t.held[1:]
 	}
-	n.held = append(n.held, heldRequest{at: now, resume: resume})
+	t.held = append(t.held, heldRequest{at: now, resume: resume})
 }
 
 // Leave implements overlay.Router.

@@ -63,14 +63,19 @@ func (n *Node) full(side Side, list []overlay.Contact) bool {
 // hearsay of a dead peer cannot cost the node its keys. Peers that are pushed off the end are
 // offered to the table, which thus keeps pace with a growing ring.
 func (n *Node) setList(side Side, first overlay.Contact, rest []overlay.Contact) bool {
-	list, end := append(make([]overlay.Contact, 0, n.least(side)), first), n.First(side.opposite())
+	former, end := n.lists[side], n.First(side.opposite())
+	// Most rounds confirm a full list, and need no new one.
+	if kept := len(former) - 1; n.First(side) == first && kept <= len(rest) && slices.Equal(former[1:], rest[:kept]) &&
+		n.full(side, former) && !n.nearer(side, end, former[kept]) {
+		return false
+	}
+	list := append(make([]overlay.Contact, 0, n.least(side)), first)
 	for _, c := range rest {
 		if n.full(side, list) || !n.nearer(side, list[len(list)-1], c) || n.nearer(side, end, c) {
 			break
 		}
 		list = append(list, c)
 	}
-	former := n.lists[side]
 	if slices.Equal(list, former) {
 		return false
 	}

@@ -22,9 +22,11 @@ var protocol = actors.Protocol{
 // find travels towards the owner of its key, which answers Asker. Each hop answers its sender with ack.
 type find struct {
 	Query
-	Purpose        purpose
 	Asker          actors.Caller[found]
+	Purpose        purpose
 	Hops, Timeouts uint8
+	// Repeated says that some hop has sent the lookup again, so that it may have a twin.
+	Repeated bool
 }
 
 type ack struct{}

@@ -38,17 +38,30 @@ type Node struct {
 	alert uint8
 	round uint32
 	load  int
-	seen  sightings
-
-	// contacts came with the node, and stranger is whoever asked it something last.
-	contacts []actors.Addr
+	// stranger is whoever asked the node something last.
 	stranger actors.Addr
+	watchers []func()
+	// troubles is nil until it is needed, which saves a third of a node in a calm ring.
+	troubles *troubles
+}
+
+type troubles struct {
 	// lost fell silent, perhaps only behind a partition; doubted are being asked whether they live.
 	lost, doubted []actors.Addr
-	watchers      []func()
 	// held has the requests that came before the node had joined.
 	held []heldRequest
+	seen sightings
 }
+
+func (n *Node) trouble() *troubles {
+	if n.troubles == nil {
+		n.troubles = &troubles{}
+	}
+	return n.troubles
+}
+
+// contacts returns the peers that the node was told of when it started.
+func (n *Node) contacts() []actors.Addr { return n.config.roll.Contacts(n.self.Addr) }
 
 // Env returns the node's peer.
 func (n *Node) Env() *actors.Env { return n.env }

@@ -15,7 +15,7 @@ func (n *Node) onFind(caller actors.Caller[ack], request find) {
 		return
 	}
 	reply(n, request.Purpose, caller, ack{})
-	if n.seen.add(request.fingerprint(), n.env.Now(), n.config.Silence(3)) {
+	if !request.Repeated || n.trouble().seen.add(request.fingerprint(), n.env.Now(), n.config.Silence(3)) {
 		n.route(request)
 	}
 }
@@ -30,32 +30,32 @@ func (n *Node) route(request find) {
 	if request.Hops == mostSteps || request.Timeouts == mostSteps {
 		return
 	}
-	onward := request
-	onward.Hops, onward.Closing = request.Hops+step.hops(), step.Closing
-	n.forward(request, onward, step.To.Addr, n.tries(step))
+	n.forward(request, step, n.tries(step))
 }
 
-func (n *Node) forward(request, onward find, to actors.Addr, tries int) {
+func (n *Node) forward(request find, step Step, tries int) {
+	onward := request
+	onward.Hops, onward.Closing = request.Hops+step.hops(), step.Closing
 	n.count(request.Purpose)
-	hops, closing := onward.Hops, onward.Closing
-	actors.Call(n.env, to, onward, n.config.Timeout, func(_ ack, ok bool) {
-		if ok {
-			return
+	actors.Call(n.env, step.To.Addr, onward, n.config.Timeout, func(_ ack, ok bool) {
+		if !ok {
+			n.repeat(request, step, tries-1)
 		}
-		again := request
-		if tries > 1 {
-			again.Hops, again.Closing = hops, closing
-			n.forward(request, again, to, tries-1)
-			return
-		}
-		// Where tables are repaired, later hops had better see for themselves: the silence may be
-		// this node's own link, and an heir must forget the dead before it owns their keys.
-		if again.Timeouts++; n.config.Frozen {
-			again.Query = again.avoiding(to)
-		}
-		n.missed(to)
-		n.route(again)
 	})
+}
+
+func (n *Node) repeat(request find, step Step, tries int) {
+	if request.Repeated = true; tries > 0 {
+		n.forward(request, step, tries)
+		return
+	}
+	// Where tables are repaired, later hops had better see for themselves: the silence may be this
+	// node's own link, and an heir must forget the dead before it owns their keys.
+	if request.Timeouts++; n.config.Frozen {
+		request.Query = request.avoiding(step.To.Addr)
+	}
+	n.missed(step.To.Addr)
+	n.route(request)
 }
 
 // answer repeats itself until it is acknowledged, but only where messages can be lost.
@@ -82,7 +82,7 @@ func (f find) fingerprint() uint64 {
 	return mixed
 }
 
-// sightings are the lookups that a node has passed on lately, oldest first. Each lost
+// sightings are the repeated lookups that a node has passed on lately, oldest first. Each lost
 // acknowledgement makes a second copy of a lookup, and on a long route copies would multiply.
 type sightings []sighting
 

@@ -31,6 +31,8 @@ type Config struct {
 	Owner members.Rule
 	// Identify gives each peer its id. Only incarnations of one peer may share one.
 	Identify func(actors.Addr) overlay.ID
+
+	roll *overlay.Roll
 }
 
 // Setup is one run's overlay, apart from its tables.
@@ -38,7 +40,6 @@ type Setup struct {
 	Founders members.Sorted
 
 	config Config
-	roll   *overlay.Roll
 }
 
 // NewSetup returns a ring that starts converged among the roll's founders.
@@ -46,11 +47,12 @@ func NewSetup(config Config, roll *overlay.Roll) *Setup {
 	if config.Iterative {
 		config.Silences *= 2
 	}
+	config.roll = roll
 	founders := make([]overlay.Contact, len(roll.Founders))
 	for i, addr := range roll.Founders {
 		founders[i] = overlay.Contact{ID: config.Identify(addr), Addr: addr}
 	}
-	return &Setup{Founders: members.Sort(founders), config: config, roll: roll}
+	return &Setup{Founders: members.Sort(founders), config: config}
 }
 
 // Protocol implements overlay.Overlay.
@@ -69,12 +71,9 @@ func (s *Setup) NewCensus() overlay.Census { return members.NewCensus(s.config.O
 // A founder gets the lists that upkeep would lead to, and its caller fills its table.
 func (s *Setup) Attach(env *actors.Env, n *Node, table Table) (founder bool) {
 	addr := env.Self()
-	*n = Node{
-		env: env, config: &s.config, table: table,
-		self: overlay.Contact{ID: s.ID(addr), Addr: addr}, contacts: s.roll.Contacts(addr),
-	}
+	*n = Node{env: env, config: &s.config, table: table, self: overlay.Contact{ID: s.ID(addr), Addr: addr}}
 	actors.Attach(env, n)
-	if !s.roll.IsFounder(addr) {
+	if !s.config.roll.IsFounder(addr) {
 		return false
 	}
 	n.joined = true

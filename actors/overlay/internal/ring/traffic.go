@@ -87,12 +87,13 @@ func (n *Node) onSurvey(caller actors.Caller[neighbours], _ survey) {
 
 // doubt checks on a peer that another has found dead, and calls gone if it is.
 func (n *Node) doubt(addr actors.Addr, gone func()) {
-	if slices.Contains(n.doubted, addr) {
+	t := n.trouble()
+	if slices.Contains(t.doubted, addr) {
 		return
 	}
-	n.doubted = append(n.doubted, addr)
+	t.doubted = append(t.doubted, addr)
 	Ask(n, addr, ping{}, func(_ pong, ok bool) {
-		if n.doubted = without(n.doubted, addr); !ok {
+		if t.doubted = without(t.doubted, addr); !ok {
 			gone()
 		}
 	})

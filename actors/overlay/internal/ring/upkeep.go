@@ -36,8 +36,8 @@ func (n *Node) upkeep() {
 	}
 	n.stabiliseSuccessor()
 	n.table.Refresh()
-	if len(n.lost) > 0 {
-		n.probe(n.lost[n.Round()%len(n.lost)])
+	if t := n.troubles; t != nil && len(t.lost) > 0 {
+		n.probe(t.lost[n.Round()%len(t.lost)])
 	}
 	if n.alert > 0 {
 		n.alert--
@@ -49,11 +49,12 @@ func (n *Node) upkeep() {
 
 // acquaintance returns, by turns, the peers that may be in another ring. It may be nobody.
 func (n *Node) acquaintance(turn int) actors.Addr {
-	turn %= len(n.contacts) + 2
-	if turn < len(n.contacts) {
-		return n.contacts[turn]
+	contacts := n.contacts()
+	turn %= len(contacts) + 2
+	if turn < len(contacts) {
+		return contacts[turn]
 	}
-	if turn == len(n.contacts) {
+	if turn == len(contacts) {
 		if links := n.table.Links(); len(links) > 0 {
 			return links[n.env.Rand().IntN(len(links))].Addr
 		}
@@ -70,7 +71,9 @@ func (n *Node) probe(via actors.Addr) {
 	n.seek(via, Query{Key: n.self.ID}, func(p place) {
 		switch {
 		case p.successor == n.self:
-			n.lost = without(n.lost, via)
+			if t := n.troubles; t != nil {
+				t.lost = without(t.lost, via)
+			}
 		case p.successor.Known():
 			n.alert = alertRounds
 			if n.improves(Ahead, p.successor) {
@@ -84,11 +87,11 @@ func (n *Node) probe(via actors.Addr) {
 // makes room, so that a run of dead peers does not push out all who were lost to a partition.
 func (n *Node) suspect(addr actors.Addr) {
 	wasSuccessor := n.First(Ahead).Addr == addr
-	if n.forget(addr) && !slices.Contains(n.lost, addr) {
-		if len(n.lost) < mostLost {
-			n.lost = append(n.lost, addr)
+	if t := n.trouble(); n.forget(addr) && !slices.Contains(t.lost, addr) {
+		if len(t.lost) < mostLost {
+			t.lost = append(t.lost, addr)
 		} else {
-			n.lost[n.env.Rand().IntN(mostLost)] = addr
+			t.lost[n.env.Rand().IntN(mostLost)] = addr
 		}
 	}
 	if wasSuccessor {
