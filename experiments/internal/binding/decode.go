@@ -79,6 +79,7 @@ func (d *Decoder) section(v, defaults reflect.Value, path string, node document.
 			return err
 		}
 	}
+	s.implyModel(node)
 	for i, f := range s {
 		key := join(path, f.key)
 		if earlier, ok := d.given[key]; ok && earlier.rank < d.layer.Rank && f.belongsTo(former) && !f.belongsTo(s.model()) {
@@ -87,6 +88,17 @@ func (d *Decoder) section(v, defaults reflect.Value, path string, node document.
 		}
 	}
 	return nil
+}
+
+// implyModel selects the one model that takes a file, if node gives a file and no model.
+func (s section) implyModel(node document.Node) {
+	_, givesFile := node.Get(fileKey)
+	_, givesModel := node.Get(modelKey)
+	file, _ := s.find(fileKey)
+	model, hasModel := s.find(modelKey)
+	if givesFile && !givesModel && hasModel && !s.fileIsModel() && len(file.models) == 1 && !file.value.IsZero() {
+		model.value.SetString(file.models[0])
+	}
 }
 
 func (d *Decoder) yields(s section, f field, path string) bool {
