@@ -2,7 +2,7 @@
 // structs need no reflection or allocation per message. A struct is an array of its fields, and
 // integers take their shortest form.
 //
-// The msgpack library can carry out every step of a plan. Natural numbers, booleans and the headers
+// The msgpack library can carry out every step of a plan. Natural numbers, booleans, nil and the headers
 // of structs take a short cut to the same bytes: through the library's reader and writer, they
 // would take a third of a run's time.
 package wire

@@ -45,7 +45,11 @@ func (known planner) steps(t reflect.Type) ([]step, error) {
 		return known.structSteps(t)
 	case reflect.Array, reflect.Slice, reflect.Pointer:
 		container, err := known.containerCoder(t)
-		return delegate(container), err
+		steps := delegate(container)
+		if t.Kind() != reflect.Array {
+			steps[0].shortCut = absent
+		}
+		return steps, err
 	case reflect.Map:
 		return nil, fmt.Errorf("%v is a map, whose order is not stable; use a slice", t)
 	default:

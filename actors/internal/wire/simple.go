@@ -21,6 +21,11 @@ func appendSimple(out []byte, steps []step, value unsafe.Pointer) ([]byte, []ste
 			out = append(out, s.code)
 		case boolean:
 			out = append(out, falseCode+*(*byte)(unsafe.Add(value, s.offset)))
+		case absent:
+			if *(*unsafe.Pointer)(unsafe.Add(value, s.offset)) != nil {
+				return out, steps[i:]
+			}
+			out = append(out, nilCode)
 		default:
 			return out, steps[i:]
 		}
@@ -30,6 +35,7 @@ func appendSimple(out []byte, steps []step, value unsafe.Pointer) ([]byte, []ste
 
 // The library's codes are variables. A true is falseCode plus one.
 const (
+	nilCode    = 0xc0
 	falseCode  = 0xc2
 	uint8Code  = 0xcc
 	uint16Code = 0xcd
@@ -66,7 +72,7 @@ func readSimple(in []byte, at int, steps []step, value unsafe.Pointer) (int, []s
 			}
 			store(unsafe.Add(value, s.offset), s.size, n)
 			at += length
-		case s.shortCut == constant && code == s.code:
+		case s.shortCut == constant && code == s.code, s.shortCut == absent && code == nilCode:
 			at++
 		case s.shortCut == boolean && code&^1 == falseCode:
 			*(*bool)(unsafe.Add(value, s.offset)) = code != falseCode

@@ -26,6 +26,8 @@ const (
 	natural
 	constant
 	boolean
+	// absent is a slice or a pointer that is nil.
+	absent
 )
 
 func (plan *Plan) encode(c *Codec, value unsafe.Pointer) error {
