@@ -39,8 +39,9 @@ const Probes = 4
 type (
 	// Joined says that a newcomer has got in. Founders are in from the start.
 	Joined struct{}
-	// Asked begins the lookup with that number, and Answered ends it.
-	Asked    struct{ Number uint32 }
+	// Asked begins the lookup with that number.
+	Asked struct{ Number uint32 }
+	// Answered ends it.
 	Answered struct {
 		Number uint32
 		Answer

@@ -37,7 +37,7 @@ func newAudit(world *kind.World, workload *lookup.Workload, members *members, ke
 		knows: map[actors.Addr][]actors.Addr{}, probes: map[actors.Addr][]lookup.Answer{},
 	}
 	a.ProbeAt = end(world) - workload.Overlay.Patience() - 1
-	quietFrom, last := world.FaultsOver, newMembers(world.Timeline, workload.Overlay)
+	quietFrom, last := world.FaultsOver, newMembers(world, workload.Overlay)
 	for _, e := range world.Timeline.Events {
 		if e.At < end(world) {
 			if quietFrom = max(quietFrom, e.At); e.Change != churn.Join {
@@ -81,13 +81,13 @@ func (a *audit) judge(outcome *kind.Outcome) {
 		return
 	}
 	roll := overlay.NewRoll(a.world.Timeline, a.world.Seed)
-	groups := a.groups(roll)
+	groups := a.groups(roll, a.members.joined)
 	for _, check := range []struct {
 		name   string
 		breach string
 	}{
 		{"peers_joined", a.findOutsider(roll)},
-		{"routing_converged", a.findWrongProbe(groups)},
+		{"routing_converged", a.findWrongProbe(a.groups(roll, a.members.joinedBefore(a.ProbeAt)), groups)},
 		{"store_converged", a.findNeglectedKey(groups)},
 	} {
 		if outcome.Checks[check.name] = check.breach == ""; check.breach != "" {
@@ -105,18 +105,18 @@ func (a *audit) judge(outcome *kind.Outcome) {
 
 // groups gives each member the census of all those that it must have found: those linked to it,
 // in either direction, as bootstrap contacts, or as neighbours at the last departure or the end.
-func (a *audit) groups(roll *overlay.Roll) map[actors.Addr]overlay.Census {
+func (a *audit) groups(roll *overlay.Roll, isMember func(actors.Addr) bool) map[actors.Addr]overlay.Census {
 	links := map[actors.Addr][]actors.Addr{}
 	for addr := range a.members.all {
 		for _, other := range slices.Concat(roll.Contacts(addr), a.knows[addr]) {
-			if a.members.joined(addr) && a.members.joined(other) {
+			if isMember(addr) && isMember(other) {
 				links[addr], links[other] = append(links[addr], other), append(links[other], addr)
 			}
 		}
 	}
 	groups := map[actors.Addr]overlay.Census{}
 	for first := range a.members.all {
-		if !a.members.joined(first) || groups[first] != nil {
+		if !isMember(first) || groups[first] != nil {
 			continue
 		}
 		group := a.workload.Overlay.NewCensus()
@@ -132,16 +132,18 @@ func (a *audit) groups(roll *overlay.Roll) map[actors.Addr]overlay.Census {
 
 // findOutsider excuses a newcomer only if none of its contacts is a member.
 func (a *audit) findOutsider(roll *overlay.Roll) string {
+	inTime := a.members.joinedBefore(a.ProbeAt)
 	for addr := range a.members.all {
 		contacts := roll.Contacts(addr)
-		if !a.members.joined(addr) && (len(contacts) == 0 || slices.ContainsFunc(contacts, a.members.joined)) {
+		if !inTime(addr) && (len(contacts) == 0 || slices.ContainsFunc(contacts, inTime)) {
 			return fmt.Sprintf("peer %v has not got in through its contacts %v", addr, contacts)
 		}
 	}
 	return ""
 }
 
-func (a *audit) findWrongProbe(groups map[actors.Addr]overlay.Census) string {
+// findWrongProbe also accepts the owner at the end, as an excused newcomer can get in at any time.
+func (a *audit) findWrongProbe(groups, final map[actors.Addr]overlay.Census) string {
 	for addr := range a.members.all {
 		group, probes := groups[addr], a.probes[addr]
 		if group == nil {
@@ -153,7 +155,7 @@ func (a *audit) findWrongProbe(groups map[actors.Addr]overlay.Census) string {
 		for _, probe := range probes {
 			if owner := group.Owner(probe.Key); !probe.OK {
 				return fmt.Sprintf("peer %v gets no answer for the key %016x of peer %v", addr, uint64(probe.Key), owner.Addr)
-			} else if probe.Route.Owner != owner {
+			} else if probe.Route.Owner != owner && probe.Route.Owner != final[addr].Owner(probe.Key) {
 				return fmt.Sprintf("peer %v is told that the key %016x belongs to %v, not %v", addr, uint64(probe.Key), probe.Route.Owner.Addr, owner.Addr)
 			}
 		}

@@ -70,7 +70,7 @@ func (s *settings) trial(world *kind.World, net overlay.Overlay, timing overlay.
 	if err != nil {
 		return nil, err
 	}
-	members := newMembers(world.Timeline, net)
+	members := newMembers(world, net)
 	answers := newAnswers(world, members)
 	keys := newKeys(s.Keys, world.Seed, members)
 	workload := &lookup.Workload{Overlay: net, Timing: timing, Schedule: schedule, Keys: keys.founding, Replicas: s.replicas()}

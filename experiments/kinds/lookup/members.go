@@ -25,10 +25,11 @@ type membership struct {
 	// incarnation is 0 while the peer is away.
 	incarnation uint32
 	joined      bool
+	joinedAt    time.Duration
 }
 
-func newMembers(timeline *churn.Timeline, net overlay.Overlay) *members {
-	m := &members{net: net, census: net.NewCensus(), pending: timeline.Events}
+func newMembers(world *kind.World, net overlay.Overlay) *members {
+	m := &members{net: net, census: net.NewCensus(), pending: world.Timeline.Events, peers: make([]membership, world.Peers)}
 	m.advance(0)
 	return m
 }
@@ -37,6 +38,7 @@ func (m *members) rules() actors.Rule {
 	return actors.OnRecord(func(at time.Duration, from actors.Addr, _ lookup.Joined) {
 		if m.advance(at); m.live(from) {
 			m.admit(from)
+			m.peers[from.Peer()].joinedAt = at
 		}
 	})
 }
@@ -55,9 +57,6 @@ func (m *members) advance(now time.Duration) {
 	for ; len(m.pending) > 0 && m.pending[0].At <= now; m.pending = m.pending[1:] {
 		e := m.pending[0]
 		addr := actors.NewAddr(e.Peer, e.Incarnation)
-		for int(e.Peer) >= len(m.peers) {
-			m.peers = append(m.peers, membership{})
-		}
 		if e.Change == churn.Join {
 			if m.peers[e.Peer].incarnation = e.Incarnation; e.At == 0 {
 				m.admit(addr)
@@ -75,10 +74,15 @@ func (m *members) advance(now time.Duration) {
 func (m *members) finish(outcome *kind.Outcome) { m.advance(outcome.End - 1) }
 
 func (m *members) live(addr actors.Addr) bool {
-	return int(addr.Peer()) < len(m.peers) && m.peers[addr.Peer()].incarnation == addr.Incarnation()
+	return m.peers[addr.Peer()].incarnation == addr.Incarnation()
 }
 
 func (m *members) joined(addr actors.Addr) bool { return m.live(addr) && m.peers[addr.Peer()].joined }
+
+// joinedBefore returns the test for the live peers that had joined before a time.
+func (m *members) joinedBefore(at time.Duration) func(actors.Addr) bool {
+	return func(addr actors.Addr) bool { return m.joined(addr) && m.peers[addr.Peer()].joinedAt < at }
+}
 
 // all yields the live peers in the order of their numbers.
 func (m *members) all(yield func(actors.Addr) bool) {
