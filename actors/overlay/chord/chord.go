@@ -30,12 +30,18 @@ type Config struct {
 
 type setup struct {
 	*ring.Setup
+	rules rules
+}
+
+// rules is what all nodes know from the start.
+type rules struct {
+	hash      func(actors.Addr) overlay.ID
 	iterative bool
 }
 
 // New sets up a ring that starts converged among the roll's founders.
 func New(config Config, roll *overlay.Roll) overlay.Overlay {
-	return &setup{iterative: config.Iterative, Setup: ring.NewSetup(ring.Config{
+	return &setup{rules: rules{hash: roll.ID, iterative: config.Iterative}, Setup: ring.NewSetup(ring.Config{
 		Timing: config.Timing, Iterative: config.Iterative, Silences: lookupSilences, Neighbours: config.Successors,
 		Remoteness: func(key, id overlay.ID) uint64 { return uint64(id - key) },
 		Owner:      members.Index.From, Identify: roll.ID,
@@ -46,12 +52,13 @@ func New(config Config, roll *overlay.Roll) overlay.Overlay {
 type node struct {
 	ring.Node
 	// fingers is ordered clockwise, with at most one entry for each power of two of the distance.
-	fingers   []overlay.Contact
-	iterative bool
+	// As in the paper an id is a hash of the address, so keeping addresses alone halves the table.
+	fingers []actors.Addr
+	rules   *rules
 }
 
 func (s *setup) NewRouter(env *actors.Env) overlay.Router {
-	n := &node{iterative: s.iterative}
+	n := &node{rules: &s.rules}
 	if s.Attach(env, &n.Node, n) {
 		n.fingers = n.idealFingers(s.Founders)
 	}
@@ -59,12 +66,12 @@ func (s *setup) NewRouter(env *actors.Env) overlay.Router {
 }
 
 // idealFingers returns the fingers that upkeep would lead to.
-func (n *node) idealFingers(all members.Sorted) []overlay.Contact {
-	var room [idBits]overlay.Contact
+func (n *node) idealFingers(all members.Sorted) []actors.Addr {
+	var room [idBits]actors.Addr
 	fingers := room[:0]
 	for bit := n.lowestFinger(); bit < idBits; bit++ {
-		finger := all.From(n.target(bit))
-		if finger != n.Self() && (len(fingers) == 0 || fingers[len(fingers)-1] != finger) {
+		finger := all.From(n.target(bit)).Addr
+		if finger != n.Self().Addr && (len(fingers) == 0 || fingers[len(fingers)-1] != finger) {
 			fingers = append(fingers, finger)
 		}
 	}

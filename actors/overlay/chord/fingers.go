@@ -26,22 +26,32 @@ func (n *node) lowestFinger() int {
 // reach returns how many targets lie at or before c.
 func (n *node) reach(c overlay.Contact) int { return bits.Len64(uint64(n.distance(c.ID))) }
 
+func (n *node) finger(i int) overlay.Contact {
+	return overlay.Contact{ID: n.rules.hash(n.fingers[i]), Addr: n.fingers[i]}
+}
+
 // fingerFrom returns the index of the first finger at or after the target of bit.
 func (n *node) fingerFrom(bit int) int {
 	i := 0
-	for i < len(n.fingers) && n.reach(n.fingers[i]) <= bit {
+	for i < len(n.fingers) && n.reach(n.finger(i)) <= bit {
 		i++
 	}
 	return i
 }
 
 // Links implements ring.Table.
-func (n *node) Links() []overlay.Contact { return n.fingers }
+func (n *node) Links() []overlay.Contact {
+	links := make([]overlay.Contact, len(n.fingers))
+	for i := range links {
+		links[i] = n.finger(i)
+	}
+	return links
+}
 
 // Forget implements ring.Table.
 func (n *node) Forget(addr actors.Addr) bool {
 	had := len(n.fingers)
-	n.fingers = slices.DeleteFunc(n.fingers, func(c overlay.Contact) bool { return c.Addr == addr })
+	n.fingers = slices.DeleteFunc(n.fingers, func(finger actors.Addr) bool { return finger == addr })
 	return len(n.fingers) < had
 }
 
@@ -51,10 +61,10 @@ func (n *node) Offer(c overlay.Contact) {
 		return
 	}
 	i := n.fingerFrom(n.reach(c) - 1)
-	if i == len(n.fingers) || n.reach(n.fingers[i]) != n.reach(c) {
-		n.fingers = slices.Insert(n.fingers, i, c)
-	} else if n.distance(c.ID) < n.distance(n.fingers[i].ID) {
-		n.fingers[i] = c
+	if i == len(n.fingers) || n.reach(n.finger(i)) != n.reach(c) {
+		n.fingers = slices.Insert(n.fingers, i, c.Addr)
+	} else if n.distance(c.ID) < n.distance(n.finger(i).ID) {
+		n.fingers[i] = c.Addr
 	}
 }
 
@@ -63,7 +73,7 @@ func (n *node) findFinger(bit int, then func()) {
 	target := n.target(bit)
 	n.Find(target, func(owner overlay.Contact) {
 		if owner.Known() {
-			n.fingers = slices.DeleteFunc(n.fingers, func(c overlay.Contact) bool { return c.ID-target < owner.ID-target })
+			n.fingers = slices.DeleteFunc(n.fingers, func(finger actors.Addr) bool { return n.rules.hash(finger)-target < owner.ID-target })
 			n.Offer(owner)
 		}
 		then()
@@ -102,7 +112,7 @@ func (n *node) refreshFinger(bit int) {
 		n.findFinger(bit, func() {})
 		return
 	}
-	n.Ping(n.fingers[i].Addr, n.target(bit), func(owns bool) {
+	n.Ping(n.fingers[i], n.target(bit), func(owns bool) {
 		if !owns {
 			n.findFinger(bit, func() {})
 		}

@@ -1,8 +1,6 @@
 package chord
 
 import (
-	"slices"
-
 	"idlewild/actors/overlay"
 	"idlewild/actors/overlay/internal/ring"
 )
@@ -22,13 +20,14 @@ func (n *node) Next(q ring.Query) ring.Step {
 	case q.Closing:
 		return ring.Step{To: n.Self()}
 	}
-	before, owner := n.straddle(q, n.List(ring.Ahead))
+	successors := n.List(ring.Ahead)
+	before, owner := n.straddle(q, len(successors), func(i int) overlay.Contact { return successors[i] })
 	switch {
 	case !owner.Known():
 		return n.beyondSuccessors(q, before)
 	case !before.Known():
 		return ring.Step{To: owner, Closing: true, Free: true}
-	case n.iterative:
+	case n.rules.iterative:
 		return ring.Step{To: before}
 	}
 	// This hop stands for the paper's hop to the key's predecessor, and saves its last one.
@@ -36,9 +35,10 @@ func (n *node) Next(q ring.Query) ring.Step {
 }
 
 // straddle returns the last usable peer of a clockwise list before the key, and the first from it on.
-func (n *node) straddle(q ring.Query, list []overlay.Contact) (before, from overlay.Contact) {
+func (n *node) straddle(q ring.Query, length int, at func(int) overlay.Contact) (before, from overlay.Contact) {
 	distance := n.distance(q.Key)
-	for _, c := range slices.Backward(list) {
+	for i := length - 1; i >= 0; i-- {
+		c := at(i)
 		if !q.Usable(c) {
 			continue
 		}
@@ -52,7 +52,7 @@ func (n *node) straddle(q ring.Query, list []overlay.Contact) (before, from over
 
 // beyondSuccessors takes the closest preceding node, of which successor is the best so far.
 func (n *node) beyondSuccessors(q ring.Query, successor overlay.Contact) ring.Step {
-	finger, past := n.straddle(q, n.fingers)
+	finger, past := n.straddle(q, len(n.fingers), n.finger)
 	switch {
 	case finger.Known() && (!successor.Known() || n.distance(finger.ID) > n.distance(successor.ID)):
 		return ring.Step{To: finger}
