@@ -63,7 +63,7 @@ func TestReportsInABrowser(t *testing.T) {
 	for folder, wants := range map[string][]string{
 		"rows":  {hostile + " gains most over slow", hostile + " described", "excludes zero", "All checks passed", "makespan (s)", "capacity (%)"},
 		"lines": {hostile + " against slow, with peers 40", "best efficiency", "peak memory (MB)"},
-		"run":   {hostile + " described", "Lateness by percentile", "99%", "partition", "20 routers", "delivered share (%)"},
+		"run":   {hostile + " described", "Lateness by percentile", "99%", "partition", "20 routers", "messages_per_peer_s"},
 	} {
 		for _, width := range []int64{360, 1280} {
 			address := url.URL{Scheme: "file", Path: filepath.ToSlash(filepath.Join(dir, folder, "report.html"))}

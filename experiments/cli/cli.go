@@ -98,9 +98,19 @@ func (a *app) root() *cobra.Command {
 	root.AddCommand(a.fileCommands()...)
 	root.AddCommand(a.stressCommands()...)
 	for _, command := range root.Commands() {
+		if lines := furtherExamples[command.Name()]; command.Example == "" && lines != nil {
+			command.Example = a.examples(lines...)
+		}
 		a.addCompletions(command)
 	}
 	return root
+}
+
+// furtherExamples are for the commands that bring none of their own.
+var furtherExamples = map[string][]string{
+	"inspect":  {"inspect routers.brite", "inspect latencies.txt --unit us --json"},
+	"topology": {"topology quickstart --seed 2 > routers.brite"},
+	"stress":   {"stress stealing --seeds 100"},
 }
 
 // examples puts the program's name before each command line.

@@ -60,7 +60,7 @@ func (d *destination) explain(err error) error {
 	if d.path == "" {
 		origin.Source = "result folder"
 	}
-	conflict, conflicts := errors.AsType[*sweep.Conflict](err)
+	conflict, conflicts := errors.AsType[*sweep.ConflictError](err)
 	switch {
 	case err == nil:
 		return nil

@@ -121,7 +121,7 @@ func (a *app) sweep(ctx context.Context, name string, given *sweepFlags) error {
 // fill carries out the runs that the folder lacks, and writes the report.
 func (a *app) fill(ctx context.Context, grid *scenario.Grid, plan *sweep.Plan, folder *results.Folder, forecasts []runner.Forecast, given *sweepFlags) (*sweep.Result, error) {
 	open, err := sweep.Open(grid, plan, folder)
-	if _, conflicts := errors.AsType[*sweep.Conflict](err); conflicts {
+	if _, conflicts := errors.AsType[*sweep.ConflictError](err); conflicts {
 		return nil, given.out.explain(err)
 	} else if err != nil {
 		return nil, err

@@ -87,8 +87,11 @@ func (t *traceFlags) open(folder *results.Folder, console *console) (hooks *engi
 	}
 	writer := trace.NewWriter(file, t.filter)
 	return writer.Hooks(), func() error {
+		if err := cmp.Or(writer.Flush(), file.Close()); err != nil {
+			return results.WriteError(path, err)
+		}
 		console.warn(writer.Warnings())
 		console.notef("Trace: %s", path)
-		return results.WriteError(path, cmp.Or(writer.Flush(), file.Close()))
+		return nil
 	}, nil
 }

@@ -51,7 +51,7 @@ func (l *layout) comparisons() []comparison {
 
 func (c comparison) amount() string {
 	if c.change == nil {
-		return report.Label(c.metric) + " has no relative change"
+		return report.Label(c.metric) + " cannot be given relative to the baseline"
 	}
 	direction := "higher"
 	if c.change.Change < 0 {
@@ -84,8 +84,10 @@ func (c comparison) finding() string {
 	switch {
 	case c.outcome == sweep.Incomplete:
 		return text + ": no verdict, because not every seed has a completed run of both with the " + report.Label(c.metric) + "."
-	case c.change == nil || c.change.CI95 == nil:
-		return text + ": " + c.amount() + map[bool]string{true: ".", false: ", under one seed."}[c.change == nil]
+	case c.change == nil:
+		return text + ": " + c.amount() + "."
+	case c.change.CI95 == nil:
+		return text + ": " + c.amount() + ", under one seed."
 	}
 	ci, zero := c.change.CI95, "includes"
 	if ci[0] > 0 || ci[1] < 0 {
@@ -166,12 +168,29 @@ func jointAnswer(all []comparison) statement {
 	case counts[sweep.Worse] == n && !onePair:
 		return statement{good, fmt.Sprintf("%s has the best %s in all %d comparisons", first.baseline, label, n)}
 	case onePair && counts[sweep.Worse] == 0:
-		return statement{good, fmt.Sprintf("%s beats %s on %s in %d of %d settings", first.name, first.baseline, label, counts[sweep.Better], n)}
+		return statement{good, fmt.Sprintf("%s beats %s on %s in %d of %d settings%s",
+			first.name, first.baseline, label, counts[sweep.Better], n, margins(all, sweep.Better))}
 	case onePair && counts[sweep.Better] == 0:
-		return statement{good, fmt.Sprintf("%s beats %s on %s in %d of %d settings", first.baseline, first.name, label, counts[sweep.Worse], n)}
+		return statement{good, fmt.Sprintf("%s beats %s on %s in %d of %d settings%s",
+			first.baseline, first.name, label, counts[sweep.Worse], n, margins(all, sweep.Worse))}
 	}
 	return statement{plain, fmt.Sprintf("%s against %s: %d better, %d worse, %d unclear",
 		capital(label), first.baseline, counts[sweep.Better], counts[sweep.Worse], counts[sweep.Unclear])}
+}
+
+// margins gives the range of the changes that have an outcome.
+func margins(all []comparison, outcome sweep.Outcome) string {
+	sizes := newSpread()
+	for _, c := range all {
+		if c.outcome == outcome && c.change != nil {
+			sizes.add(math.Abs(c.change.Change))
+		}
+	}
+	if sizes.least > sizes.most {
+		return ""
+	}
+	ends := []string{report.Quantity(sizes.least, kind.Share), report.Quantity(sizes.most, kind.Share)}
+	return ", by " + strings.Join(slices.Compact(ends), " to ")
 }
 
 func checkBadges(runs []*results.Summary) []statement {

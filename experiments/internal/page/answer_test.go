@@ -44,8 +44,8 @@ func TestTheAnswerClaimsNoMoreThanTheVerdicts(t *testing.T) {
 		"No verdict: some runs lack the makespan":          {"9 a", "9 b better", "9 c incomplete"},
 		"c gains most over a: makespan is 10% lower":       {"9 a", "9 b unclear", "9 c better"},
 		"a has the best makespan in all 2 comparisons":     {"9 a", "9 b worse", "9 c worse"},
-		"b beats a on makespan in 1 of 2 settings":         {"9 a", "9 b better", "99 a", "99 b unclear"},
-		"a beats b on makespan in 2 of 2 settings":         {"9 a", "9 b worse", "99 a", "99 b worse"},
+		"b beats a on makespan in 1 of 2 settings, by 10%": {"9 a", "9 b better", "99 a", "99 b unclear"},
+		"a beats b on makespan in 2 of 2 settings, by 20%": {"9 a", "9 b worse", "99 a", "99 b worse"},
 		"Makespan against a: 1 better, 1 worse, 0 unclear": {"9 a", "9 b better", "99 a", "99 b worse"},
 	} {
 		if got, _ := sweepOf(cells...).answer(); got.Text != want {
@@ -81,5 +81,16 @@ func TestThroughputIsTheGrowthOfTheCounter(t *testing.T) {
 	got := rate([]float64{2, 4, 6, 6.5}, []float64{10, 30, 40, 40})
 	if want := []chart.Point{at(1, 5), at(3, 10), at(5.25, 4)}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestUnitsAreReadOnlyFromNamesThatLeaveNoDoubt(t *testing.T) {
+	for name, want := range map[string]kind.Unit{
+		"recovery_s": kind.Seconds, "upkeep_bytes": kind.Bytes, "useful_share": kind.Share,
+		"messages_per_s": kind.Number, "messages_per_peer_s": kind.Number, "lookup_p99_ms": kind.Number, "steals": kind.Number,
+	} {
+		if got := undeclared(name).Unit; got != want {
+			t.Errorf("%s: got the unit %d, want %d", name, got, want)
+		}
 	}
 }

@@ -87,7 +87,7 @@ func (p plot) bound(cell int) *float64 {
 }
 
 func (p plot) caption() string {
-	caption := [...]string{kind.Neither: "", kind.Higher: "Higher is better. ", kind.Lower: "Lower is better. "}[min(max(p.metric.Better, 0), kind.Lower)]
+	caption := map[kind.Direction]string{kind.Higher: "Higher is better. ", kind.Lower: "Lower is better. "}[p.metric.Better]
 	for cell := range p.Cells {
 		if e, _ := p.estimate(cell); e.N < len(p.Seeds) {
 			return caption + "Some runs gave no value: hollow points rest on the others alone, and may flatter. "

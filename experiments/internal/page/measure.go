@@ -48,10 +48,14 @@ var suffixes = []struct {
 	unit kind.Unit
 	// kept says that the suffix is also part of the label.
 	kept bool
-}{{"_per_s", kind.Number, true}, {"_s", kind.Seconds, false}, {"bytes", kind.Bytes, true}, {"_share", kind.Share, true}}
+}{{"_s", kind.Seconds, false}, {"bytes", kind.Bytes, true}, {"_share", kind.Share, true}}
 
 // undeclared describes a metric by its name alone.
 func undeclared(name string) kind.Metric {
+	// In messages_per_peer_s the seconds divide, and in wait_per_job_s they do not.
+	if strings.Contains(name, "_per_") && strings.HasSuffix(name, "_s") {
+		return kind.Metric{Name: name, Label: name}
+	}
 	for _, suffix := range suffixes {
 		if stem, ok := strings.CutSuffix(name, suffix.text); ok {
 			if suffix.kept {
@@ -88,6 +92,19 @@ func (s spread) spans(factor float64) bool { return s.least > 0 && s.most >= fac
 
 // boundName is what a chart calls the metric that bounds another.
 func boundName(metric kind.Metric) string { return report.Label(undeclared(metric.Bound)) }
+
+// withSplits adds a kind's first split to a section, and folds the others away in one of their own.
+func withSplits(s section, splits []kind.Split, draw func(kind.Split) []*figure) (first, others section) {
+	others = section{Title: "Further splits", Folded: true}
+	for i, split := range splits {
+		if i == 0 {
+			s.Figures = append(s.Figures, draw(split)...)
+		} else {
+			others.Figures = append(others.Figures, draw(split)...)
+		}
+	}
+	return s, others
+}
 
 // stacksFigure takes the shares of a split by the label of each whole. It is nil without any.
 func stacksFigure(split kind.Split, caption string, wholes []chart.Stack) []*figure {

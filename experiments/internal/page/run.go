@@ -34,11 +34,14 @@ func Run(folder *results.Folder, charts Charts) error {
 		Badges: slices.Concat(checkBadges([]*results.Summary{s}), paceBadges([]*results.Summary{s})),
 	}
 	only := []subject{{exhibits: []*results.Exhibit{exhibit}, series: series, faults: s.Faults}}
-	d.add(section{Title: "Results", Figures: slices.Concat(boundFigures(s, exhibit.Kind), splitFigures(s, exhibit.Kind))})
+	outcome, splits := withSplits(section{Title: "Results", Figures: boundFigures(s, exhibit.Kind)}, exhibit.Kind.Splits,
+		func(split kind.Split) []*figure { return splitFigures(s, split) })
+	d.add(outcome)
 	d.add(section{Title: "Over time", Tables: faultTables(s), Figures: timelineFigures(only, exhibit.Gauges)})
 	d.add(latencySection(s, only, exhibit.Kind))
 	d.add(topologySection(exhibit.Topology, ""))
 	d.add(section{Title: "This machine", Tables: []table{hostTable(s)}, Figures: latenessFigures(only)})
+	d.add(splits)
 	d.add(section{Title: "All metrics and checks", Folded: true, Tables: metricTables(s)})
 	d.add(scenarioSection(folder, "Running it gives the digest "+s.Digest+"."))
 	return d.write(folder, charts)
@@ -91,14 +94,15 @@ func boundFigures(s *results.Summary, k results.Declaration) []*figure {
 	return figures
 }
 
-func splitFigures(s *results.Summary, k results.Declaration) []*figure {
-	var figures []*figure
-	for _, split := range k.Splits {
-		if shares := sharesOf(split, func(name string) (float64, bool) { share, ok := s.Metrics[name]; return share, ok }); shares != nil {
-			figures = append(figures, stacksFigure(split, "", []chart.Stack{{Label: "this run", Shares: shares}})...)
-		}
+func splitFigures(s *results.Summary, split kind.Split) []*figure {
+	shares := sharesOf(split, func(name string) (float64, bool) {
+		share, ok := s.Metrics[name]
+		return share, ok
+	})
+	if shares == nil {
+		return nil
 	}
-	return figures
+	return stacksFigure(split, "", []chart.Stack{{Label: "this run", Shares: shares}})
 }
 
 func faultTables(s *results.Summary) []table {

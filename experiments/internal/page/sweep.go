@@ -24,7 +24,8 @@ const (
 func Sweep(folder *results.Folder, result *sweep.Result) error {
 	l := newLayout(result)
 	d := l.opening()
-	d.add(l.resultSection())
+	outcome, splits := withSplits(l.resultSection(), l.declared.Splits, l.splitFigures)
+	d.add(outcome)
 	d.add(l.tableSection(folder))
 	subjects, first := l.subjects(folder)
 	some := partial(chart.Styles, len(l.Cells), "cells")
@@ -36,6 +37,7 @@ func Sweep(folder *results.Folder, result *sweep.Result) error {
 	d.add(section{Title: "Over time", Note: seed + some, Figures: timelineFigures(subjects, first.Gauges)})
 	d.add(topologySection(first.Topology, seed+l.firstCell()))
 	d.add(l.hostSection(subjects))
+	d.add(splits)
 	d.add(section{Title: "Other metrics", Folded: true, Figures: l.otherFigures()})
 	d.add(scenarioSection(folder.At(l.Plan.RunFolder(0, l.Seeds[0])), seed+l.firstCell()))
 	return d.write(folder, Saved)
@@ -91,9 +93,6 @@ func (l *layout) resultSection() section {
 	for _, metric := range l.declared.Headline {
 		s.Figures = append(s.Figures, l.metricFigures(metric)...)
 	}
-	for _, split := range l.declared.Splits {
-		s.Figures = append(s.Figures, l.splitFigures(split)...)
-	}
 	return s
 }
 
@@ -104,10 +103,13 @@ func (l *layout) tableSection(folder *results.Folder) section {
 		r := row{Entries: entries}
 		for _, seed := range l.Seeds[:min(len(l.Seeds), mostSeeds)] {
 			if target := path.Join(l.Plan.RunFolder(i, seed), results.PageFile); folder.Has(target) {
-				r.Links, t.Head = append(r.Links, link{fmt.Sprint(seed), "./" + target}), append(heads[:len(heads):len(heads)], report.Entry{"report of", "seed"})
+				r.Links = append(r.Links, link{fmt.Sprint(seed), "./" + target})
 			}
 		}
 		t.Rows = append(t.Rows, r)
+	}
+	if slices.ContainsFunc(t.Rows, func(r row) bool { return r.Links != nil }) {
+		t.Head = append(t.Head, report.Entry{"reports", "by seed"})
 	}
 	s := section{Title: "Cells", Note: report.Legend(l.Result), Tables: []table{t}}
 	if len(cells) > mostTableRows {
@@ -164,7 +166,7 @@ func (l *layout) hostSection(subjects []subject) section {
 	return s
 }
 
-// otherFigures leaves out the metrics that are 0 throughout.
+// otherFigures leaves out the metrics that have a chart already, or are 0 throughout.
 func (l *layout) otherFigures() []*figure {
 	names := map[string]bool{}
 	for _, cell := range l.Cells {
@@ -176,6 +178,11 @@ func (l *layout) otherFigures() []*figure {
 	}
 	for _, metric := range l.declared.Headline {
 		delete(names, metric.Name)
+	}
+	for _, split := range l.declared.Splits {
+		for _, part := range split.Parts {
+			delete(names, part.Name)
+		}
 	}
 	var figures []*figure
 	for _, name := range slices.Sorted(maps.Keys(names)) {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"math/bits"
 	"strings"
 	"time"
 
@@ -38,6 +39,14 @@ type HistogramLog struct {
 	plain      []byte
 	compressed bytes.Buffer
 	compressor *zlib.Writer
+	packed     *hdrhistogram.PackedHistogram
+	shape      geometry
+}
+
+// geometry decides which values share a count.
+type geometry struct {
+	lowest, highest int64
+	digits          int
 }
 
 // Add appends a tagged line for each histogram of an interval of emulated time.
@@ -56,7 +65,7 @@ func (l *HistogramLog) Write(w io.Writer) error {
 
 func (l *HistogramLog) encode(h *hdrhistogram.Histogram) []byte {
 	const headerSize = 40
-	l.plain = appendCounts(append(l.plain[:0], make([]byte, headerSize)...), h)
+	l.plain = l.appendCounts(append(l.plain[:0], make([]byte, headerSize)...), h)
 	big := binary.BigEndian
 	big.PutUint32(l.plain, plainCookie)
 	big.PutUint32(l.plain[4:], uint32(len(l.plain)-headerSize))
@@ -79,26 +88,29 @@ func (l *HistogramLog) encode(h *hdrhistogram.Histogram) []byte {
 
 // appendCounts writes zigzag varints, with a run of zeros as its negated length. The format's
 // varints are Go's for any count below 2^55.
-func appendCounts(out []byte, h *hdrhistogram.Histogram) []byte {
-	left := h.TotalCount()
-	if left == 0 {
+func (l *HistogramLog) appendCounts(out []byte, h *hdrhistogram.Histogram) []byte {
+	if h.TotalCount() == 0 {
 		return binary.AppendVarint(out, 0)
 	}
-	var zeros int64
-	for _, count := range h.Export().Counts {
-		if count == 0 {
-			zeros++
-			continue
-		}
-		if zeros == 1 {
+	// A packed histogram is the library's only way to the counts that does not copy them all.
+	shape := geometry{h.LowestTrackableValue(), h.HighestTrackableValue(), int(h.SignificantFigures())}
+	if l.packed == nil || shape != l.shape {
+		l.shape, l.packed = shape, hdrhistogram.NewPacked(shape.lowest, shape.highest, shape.digits)
+	}
+	l.packed.Reset()
+	l.packed.MergeFrom(h)
+	unitBits := bits.Len64(uint64(shape.lowest)) - 1
+	halfBits := bits.Len64(uint64(2*math.Pow10(shape.digits))-1) - 1
+	var next int64
+	for value, count := range l.packed.ForEachBucket {
+		bucket := max(0, bits.Len64(uint64(value))-unitBits-halfBits-1)
+		index := int64(bucket)<<halfBits + value>>(bucket+unitBits)
+		if zeros := index - next; zeros == 1 {
 			out = binary.AppendVarint(out, 0)
 		} else if zeros > 1 {
 			out = binary.AppendVarint(out, -zeros)
 		}
-		out, zeros = binary.AppendVarint(out, count), 0
-		if left -= count; left == 0 {
-			break
-		}
+		out, next = binary.AppendVarint(out, count), index+1
 	}
 	return out
 }

@@ -36,6 +36,11 @@ func TestIntervalsAreReadBack(t *testing.T) {
 	)
 	for i, n := range []int{0, 1, 100, 100_000} {
 		_, h := sample(t, n)
+		if n == 100 {
+			coarse := hdrhistogram.New(1000, 1<<50, 2)
+			coarse.Merge(h)
+			h = coarse
+		}
 		written = append(written, h)
 		log.Add(time.Duration(i)*time.Minute, time.Duration(i+1)*time.Minute, []engine.Histogram{{Name: "a, b", Values: h}})
 	}

@@ -64,6 +64,9 @@ func ReadSeries(f *Folder) (map[string][]float64, error) {
 	if len(rows) == 0 || rows[0][0] != TimeColumn {
 		return nil, fmt.Errorf("%s %w: its first column is not %s", path, ErrUnreadable, TimeColumn)
 	}
+	if len(rows) == 1 && bytes.Count(text, []byte("\r")) > 1 {
+		return nil, fmt.Errorf("%s %w: its lines end in CR alone", path, ErrUnreadable)
+	}
 	columns := map[string][]float64{}
 	for i, name := range rows[0] {
 		values := make([]float64, len(rows)-1)

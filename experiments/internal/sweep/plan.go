@@ -132,27 +132,27 @@ func readPlan(folder *results.Folder) (*Plan, error) {
 	return p, nil
 }
 
-// Conflict says why a plan cannot carry on the sweep in a folder.
-type Conflict struct{ Problem, Remedy string }
+// ConflictError says why a plan cannot carry on the sweep in a folder.
+type ConflictError struct{ Problem, Remedy string }
 
-func (c *Conflict) Error() string { return c.Problem + "; " + c.Remedy }
+func (c *ConflictError) Error() string { return c.Problem + "; " + c.Remedy }
 
-func conflictf(problem string, args ...any) *Conflict {
-	return &Conflict{fmt.Sprintf(problem, args...), "repeat the command that began it, or name a new folder"}
+func conflictf(problem string, args ...any) *ConflictError {
+	return &ConflictError{fmt.Sprintf(problem, args...), "repeat the command that began it, or name a new folder"}
 }
 
-// Fits returns a *Conflict unless the runs that folder holds, if any, are runs of p.
+// Fits returns a *ConflictError unless the runs that folder holds, if any, are runs of p.
 func (p *Plan) Fits(folder *results.Folder) error {
 	earlier, err := readPlan(folder)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil
 	case err != nil:
-		return &Conflict{err.Error(), "name a new folder"}
+		return &ConflictError{err.Error(), "name a new folder"}
 	case earlier.Scenario != p.Scenario:
 		return conflictf("holds a sweep of a different scenario, %s", earlier.Scenario)
 	case earlier.Build != p.Build:
-		return &Conflict{
+		return &ConflictError{
 			fmt.Sprintf("holds a sweep by a different build, %s, and this is %s", earlier.Build, p.Build),
 			"use that build, or name a new folder",
 		}
@@ -169,7 +169,7 @@ func (p *Plan) Fits(folder *results.Folder) error {
 		}
 	}
 	if seeds := len(earlier.Seeds); seeds > len(p.Seeds) {
-		return &Conflict{fmt.Sprintf("holds a sweep of %d seeds, which cannot shrink", seeds), fmt.Sprintf("give --seeds %d or more", seeds)}
+		return &ConflictError{fmt.Sprintf("holds a sweep of %d seeds, which cannot shrink", seeds), fmt.Sprintf("give --seeds %d or more", seeds)}
 	}
 	return nil
 }

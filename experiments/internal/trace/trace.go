@@ -19,7 +19,7 @@ import (
 type Filter struct {
 	// Peers picks messages from or to any of them.
 	Peers []uint32
-	// Types holds names such as "chord.find", "find" or "chord", in any case.
+	// Types holds names such as "ring.find", "find" or "ring", in any case.
 	Types []string
 	// From and Until bound the time of delivery. Until is excluded, and 0 is no bound.
 	From, Until time.Duration
@@ -65,8 +65,14 @@ func (w *Writer) wants(d engine.Delivery) bool {
 }
 
 func names(name, messageType string) bool {
-	pkg, short, _ := strings.Cut(messageType, ".")
-	return strings.EqualFold(name, messageType) || strings.EqualFold(name, short) || strings.EqualFold(name, pkg)
+	pkg, short, _ := strings.Cut(bare(messageType), ".")
+	return slices.ContainsFunc([]string{messageType, bare(messageType), short, pkg}, func(s string) bool { return strings.EqualFold(name, s) })
+}
+
+// bare drops the arguments of a generic type.
+func bare(messageType string) string {
+	name, _, _ := strings.Cut(messageType, "[")
+	return name
 }
 
 func (w *Writer) write(d engine.Delivery) {
@@ -91,12 +97,12 @@ func (w *Writer) Flush() error {
 func (w *Writer) Warnings() []string {
 	seen := map[string]bool{}
 	for messageType := range w.verdicts.Range {
-		seen[fmt.Sprint(messageType)] = true
+		seen[bare(fmt.Sprint(messageType))] = true
 	}
 	met := slices.Sorted(maps.Keys(seen))
 	var warnings []string
 	for _, name := range w.filter.Types {
-		if met != nil && !slices.ContainsFunc(met, func(messageType string) bool { return names(name, messageType) }) {
+		if met != nil && !slices.ContainsFunc(met, func(messageType string) bool { return names(bare(name), messageType) }) {
 			warnings = append(warnings, fmt.Sprintf("the trace has no message of the type %q; choose from %s", name, strings.Join(met, ", ")))
 		}
 	}

@@ -33,7 +33,7 @@ func TestALineShowsTheWholeMessage(t *testing.T) {
 }
 
 func TestFilters(t *testing.T) {
-	d := engine.Delivery{At: time.Second, From: actors.NewAddr(3, 1), To: actors.NewAddr(7, 2), Type: "chord.find"}
+	d := engine.Delivery{At: time.Second, From: actors.NewAddr(3, 1), To: actors.NewAddr(7, 2), Type: "chord.find[a/b.c]"}
 	for want, filters := range map[bool][]Filter{
 		true: {
 			{}, {Peers: []uint32{3}}, {Peers: []uint32{1, 7}}, {From: time.Second, Until: time.Minute},
