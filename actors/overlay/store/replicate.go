@@ -136,7 +136,7 @@ func (s *Store[V, Op, R]) offerToOwner(it *item[V]) {
 		offered := it.Version
 		actors.Call(s.env, route.Owner.Addr, offer[V]{it.record}, s.schema.Timeout, func(reply verdict, ok bool) {
 			if i, held := s.search(it.Key); ok && !reply.Keep && held && !it.owned && it.Version == offered {
-				s.items = slices.Delete(s.items, i, i+1)
+				s.items, s.keys = slices.Delete(s.items, i, i+1), slices.Delete(s.keys, i, i+1)
 				actors.Emit(s.env, Kept{Key: it.Key})
 			}
 		})

@@ -7,7 +7,6 @@
 package store
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -45,8 +44,9 @@ type Store[V, Op, R any] struct {
 	env    *actors.Env
 	router overlay.Router
 	schema *Schema[V, Op, R]
-	// items is ordered by key.
+	// items is ordered by key, and keys repeats those keys where a search finds them close together.
 	items []*item[V]
+	keys  []overlay.ID
 	// repairing is set while the repair timer runs, which it does only for a peer that holds items.
 	repairing bool
 }
@@ -88,11 +88,11 @@ func (s *Store[V, Op, R]) Held(yield func(overlay.ID, V) bool) {
 }
 
 func (s *Store[V, Op, R]) search(key overlay.ID) (int, bool) {
-	return slices.BinarySearchFunc(s.items, key, func(it *item[V], key overlay.ID) int { return cmp.Compare(it.Key, key) })
+	return slices.BinarySearch(s.keys, key)
 }
 
 func (s *Store[V, Op, R]) insert(i int, it *item[V]) {
-	s.items = slices.Insert(s.items, i, it)
+	s.items, s.keys = slices.Insert(s.items, i, it), slices.Insert(s.keys, i, it.Key)
 	actors.Emit(s.env, Kept{Key: it.Key, Held: true})
 	it.nearer = s.router.Toward(it.Key).Addr
 	if !s.repairing && !s.schema.Frozen {

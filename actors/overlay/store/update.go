@@ -1,10 +1,6 @@
 package store
 
-import (
-	"slices"
-
-	"idlewild/actors"
-)
+import "idlewild/actors"
 
 // update is a change as the owner has made it. Repeating the operation keeps the cost of a change
 // apart from the size of the value.
@@ -13,14 +9,14 @@ type update[Op any] struct {
 	From, To version
 }
 
-// spread tells the heirs of a change. One that holds no copy yet gets the whole value.
+// spread tells the heirs of a change. Those of a new item get the whole value.
 func (s *Store[V, Op, R]) spread(it *item[V], change update[Op]) {
-	for _, heir := range s.router.Heirs(it.Key, s.schema.Replicas-1) {
-		if slices.Contains(it.holders, heir.Addr) {
-			actors.Send(s.env, heir.Addr, change)
-		}
+	for _, holder := range it.holders {
+		actors.Send(s.env, holder, change)
 	}
-	s.settle([]*item[V]{it}, false)
+	if !it.owned {
+		s.settle([]*item[V]{it}, false)
+	}
 }
 
 func (s *Store[V, Op, R]) onUpdate(from actors.Addr, change update[Op]) {
