@@ -89,8 +89,8 @@ func (n *node) buildFrom(bit int) {
 	}
 }
 
-// Refresh follows the paper's simulations: beside the successor, a round refreshes one other entry
-// of the successor list or the finger table, by turns.
+// Refresh sees to one entry beside the successor, of the successor list or the finger table, by
+// turns. So each of a node's k entries is refreshed once in k rounds.
 func (n *node) Refresh() {
 	successors, fingers := n.List(ring.Ahead), idBits-n.lowestFinger()
 	others := successors[min(1, len(successors)):]
