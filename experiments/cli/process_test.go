@@ -65,6 +65,9 @@ func TestAKilledSweepLeavesNoProcessAndNoLock(t *testing.T) {
 }
 
 func TestAKilledSweepEndsWithTheSameResults(t *testing.T) {
+	if testing.Short() {
+		t.Skip("is slow under the race detector")
+	}
 	t.Parallel()
 	const line = "sweep phold --duration 1s --vary peers=20,30 --seeds 4 --jobs 1"
 	command := start(t, line, "out/runs/*/seed-2/run.log")
@@ -108,6 +111,9 @@ func TestAnotherBuildIsRefused(t *testing.T) {
 
 // The sweep's own process sets up the large cell too, so an inherited peak would show.
 func TestEachRunHasItsOwnPeakMemory(t *testing.T) {
+	if testing.Short() {
+		t.Skip("is slow under the race detector")
+	}
 	t.Parallel()
 	dir := t.TempDir()
 	emulateIn(t, dir, "sweep chore.yaml --vary experiment.holds=100MB,0B --seeds 1 --jobs 1 --out out")
