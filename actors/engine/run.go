@@ -36,7 +36,7 @@ func Run(ctx context.Context, spec Spec) *Result {
 	}
 	defer context.AfterFunc(ctx, func() { world.Halt.Store(true) })()
 
-	heap.Expect(memoryPerPeer * spec.Network.Peers())
+	heap.Expect(memoryPerPeer * int64(spec.Network.Peers()))
 
 	l := &loop{ctx: ctx, spec: &spec, lookahead: spec.Network.Lookahead()}
 	l.bucket = l.lookahead

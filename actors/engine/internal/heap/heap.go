@@ -2,6 +2,7 @@
 package heap
 
 import (
+	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -17,7 +18,7 @@ const (
 
 var (
 	mu       sync.Mutex
-	prepared int
+	prepared int64
 )
 
 // Expect asks for huge pages under the next size bytes that the process allocates. Peers are
@@ -25,14 +26,14 @@ var (
 //
 // The runtime has no setting for that. So this allocates the room, which stays untouched and costs
 // no memory, gives the advice, and frees it for the runtime to use again.
-func Expect(size int) {
+func Expect(size int64) {
 	mu.Lock()
 	defer mu.Unlock()
 	if size < worthwhile || size <= prepared {
 		return
 	}
 	prepared = size
-	adviseHuge(make([]byte, size))
+	adviseHuge(min(size, math.MaxInt/4))
 	runtime.GC()
 	if size >= vast && os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(thriftyPercent)

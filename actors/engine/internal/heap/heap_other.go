@@ -2,4 +2,4 @@
 
 package heap
 
-func adviseHuge([]byte) {}
+func adviseHuge(int64) {}
