@@ -41,7 +41,11 @@ func (v variant) String() string {
 }
 
 func onEach(t *testing.T, test func(*testing.T, variant)) {
-	for _, v := range variants {
+	for i, v := range variants {
+		// A short run still has each overlay, and both ways to route.
+		if testing.Short() && i%2 != i/2%2 {
+			continue
+		}
 		t.Run(v.String(), func(t *testing.T) { test(t, v) })
 	}
 }

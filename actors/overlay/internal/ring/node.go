@@ -36,11 +36,12 @@ type Node struct {
 	joined bool
 	// alert counts the rounds for which the node still doubts that it is in the only ring.
 	alert uint8
-	round uint32
-	load  int
+	round uint16
+	load  uint32
 	// stranger is whoever asked the node something last.
 	stranger actors.Addr
-	watchers []func()
+	// watcher calls all who watch, and may be nil.
+	watcher func()
 	// troubles is nil until it is needed, which saves a third of a node in a calm ring.
 	troubles *troubles
 }
@@ -73,14 +74,22 @@ func (n *Node) Self() overlay.Contact { return n.self }
 func (n *Node) Neighbours() []overlay.Contact { return n.lists[Ahead] }
 
 // Load implements overlay.Router.
-func (n *Node) Load() int { return n.load }
+func (n *Node) Load() int { return int(n.load) }
 
 // Watch implements overlay.Router.
-func (n *Node) Watch(changed func()) { n.watchers = append(n.watchers, changed) }
+func (n *Node) Watch(changed func()) {
+	earlier := n.watcher
+	if n.watcher = changed; earlier != nil {
+		n.watcher = func() {
+			earlier()
+			changed()
+		}
+	}
+}
 
 func (n *Node) changed() {
-	for _, watcher := range n.watchers {
-		watcher()
+	if n.watcher != nil {
+		n.watcher()
 	}
 }
 

@@ -21,7 +21,7 @@ func (n *Node) startUpkeep() {
 	if n.config.Frozen {
 		return
 	}
-	n.round = uint32(n.env.Rand().IntN(1 << 16))
+	n.round = uint16(n.env.Rand().IntN(1 << 16))
 	n.env.After(random.Below(n.env.Rand(), n.config.Upkeep), n.upkeep)
 }
 
