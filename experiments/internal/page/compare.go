@@ -49,6 +49,8 @@ func (l *layout) figures(metric kind.Metric, estimate func(cell int) (sweep.Esti
 	if l.along < 0 {
 		return []*figure{p.dots()}
 	}
+	// Along a logarithmic axis, only another one shows proportion as a straight line.
+	p.axis.Log = p.axis.Log || l.axis().Log && means.spans(8)
 	var figures []*figure
 	groups := l.groups()
 	for panel := range slices.Chunk(groups[:min(len(groups), mostPanels*chart.Styles)], chart.Styles) {
