@@ -2,12 +2,12 @@ package engine
 
 import (
 	"runtime"
-	"slices"
 	"time"
 
 	"github.com/asynkron/protoactor-go/actor"
 
 	"idlewild/actors/engine/internal/crew"
+	"idlewild/actors/engine/internal/heap"
 	"idlewild/actors/engine/internal/mailbox"
 	"idlewild/actors/internal/event"
 	"idlewild/actors/internal/node"
@@ -17,10 +17,14 @@ import (
 // one, and from throng events if they must be woken.
 const crowd, throng = 64, 256
 
-// cluster is all shards of a run, and the stations and goroutines that serve them.
+// memoryPerPeer is ample for a peer with an overlay, and its garbage.
+const memoryPerPeer = 3 << 10
+
+// cluster is the shards of this process, and the stations and goroutines that serve them.
 type cluster struct {
 	world  *node.World
 	system *actor.ActorSystem
+	feed   feed
 	shards []*shard
 	// stations[0] is the loop's own, and may push to every queue. The others serve goroutines.
 	stations []*node.Station
@@ -31,41 +35,60 @@ type cluster struct {
 	// divided says that the crew ran the last window.
 	divided bool
 	// end is the end of the current window.
-	end     time.Duration
-	records []event.Item
+	end time.Duration
+
+	records   []event.Item
+	onRecords func([]event.Item)
+	// latency is the last that recent found.
+	latency       Spread
+	releaseStacks func()
 }
 
-func newCluster(world *node.World, dispatch Dispatch, bucket time.Duration) *cluster {
-	c := &cluster{world: world, system: mailbox.NewSystem(world.Log), stations: []*node.Station{node.NewStation(world)}}
-	shards, cores := int(world.Shards), runtime.GOMAXPROCS(0)
+// newCluster spawns a share of the peers. The shards of all shares are numbered together, so that
+// a peer's is its number modulo world.Shards.
+func newCluster(world *node.World, spec *Spec, bucket time.Duration, own share) *cluster {
+	peers, parts := world.Network.Peers(), int(own.count)
+	shards, cores, dispatch := spec.Config.shards(peers/parts), runtime.GOMAXPROCS(0), spec.Config.dispatch()
+	world.Shards = uint32(shards * parts)
+	heap.Expect(memoryPerPeer * int64(peers/parts))
+	c := &cluster{
+		world: world, system: mailbox.NewSystem(world.Log), releaseStacks: func() {},
+		feed: feed{changes: spec.Timeline.Events, stalls: spec.Stalls, share: own},
+	}
+	c.addStations(1)
+	c.onRecords = func(records []event.Item) { observe(records, c.own()) }
 	var pool *mailbox.Stations
 	if dispatch == Goroutine {
-		pool = mailbox.NewStations(c.addStations(cores + 1))
+		pool, c.releaseStacks = mailbox.NewStations(c.addStations(cores+1)), heap.RoomyStacks()
 	}
-	for i := range shards {
-		nodes := (world.Network.Peers() - i + shards - 1) / shards
-		s := &shard{
-			index: i, count: world.Shards, queue: event.NewQueue(bucket),
-			nodes: make([]node.Node, nodes), last: make([]int32, nodes),
-		}
-		if dispatch == Goroutine {
-			s.dispatcher = mailbox.NewStock(c.system, pool)
-		} else {
-			s.dispatcher = mailbox.NewInline(c.system, nodes)
-		}
-		c.shards = append(c.shards, s)
-		c.own().Queues[i] = s.queue
+	for index := int(own.index); index < shards*parts; index += parts {
+		c.addShard(index, (peers-index+shards*parts-1)/(shards*parts), bucket, pool)
 	}
 	setup := crew.New(shards, 0, func(i int) { c.shards[i].populate(world) })
 	setup.Round()
 	setup.Close()
 	if dispatch == Sharded && shards > 1 {
 		for i, station := range c.addStations(shards) {
-			station.Queues[i] = c.shards[i].queue
+			station.Queues[c.shards[i].index] = c.shards[i].queue
 		}
 		c.crew = crew.New(shards, cores, c.runShard)
 	}
 	return c
+}
+
+// addShard gives the shard's actors the stock mailbox if there is a pool of stations for them.
+func (c *cluster) addShard(index, nodes int, bucket time.Duration, pool *mailbox.Stations) {
+	s := &shard{
+		index: index, count: c.world.Shards, queue: event.NewQueue(bucket),
+		nodes: make([]node.Node, nodes), last: make([]int32, nodes),
+	}
+	if pool != nil {
+		s.dispatcher = mailbox.NewStock(c.system, pool)
+	} else {
+		s.dispatcher = mailbox.NewInline(c.system, nodes)
+	}
+	c.shards = append(c.shards, s)
+	c.own().Queues[index] = s.queue
 }
 
 func (c *cluster) own() *node.Station { return c.stations[0] }
@@ -78,7 +101,7 @@ func (c *cluster) addStations(n int) []*node.Station {
 		c.filling = append(c.filling, station.Outbox)
 		c.filled = append(c.filled, node.NewOutbox(int(c.world.Shards)))
 	}
-	return c.stations[1:]
+	return c.stations[len(c.stations)-n:]
 }
 
 func (c *cluster) close() {
@@ -86,31 +109,27 @@ func (c *cluster) close() {
 		c.crew.Close()
 	}
 	c.system.Shutdown()
+	c.releaseStacks()
 }
 
-// earliest returns the due time of the first pending event, or event.Never.
-func (c *cluster) earliest() time.Duration {
-	first := event.Never
+func (c *cluster) standing() standing {
+	total := newStanding()
+	total.Earliest = c.feed.earliest()
 	for _, s := range c.shards {
-		first = min(first, s.queue.Earliest())
+		total.Earliest = min(total.Earliest, s.queue.Earliest())
 	}
-	for _, outbox := range c.filling {
-		first = min(first, outbox.Earliest)
+	for _, s := range c.stations {
+		total.add(standing{
+			Earliest: s.Outbox.Earliest, FinishedAt: s.FinishedAt, ProgressAt: s.ProgressAt, LastEvent: s.LastEvent,
+			Backlog: s.Backlog(), Failure: s.Failure,
+		})
 	}
-	return first
+	return total
 }
 
-// lastEvent returns the due time of the latest event that has happened.
-func (c *cluster) lastEvent() (last time.Duration) {
-	for _, station := range c.stations {
-		last = max(last, station.LastEvent)
-	}
-	return last
-}
-
-// runWindow runs all events before end.
 func (c *cluster) runWindow(end time.Duration) {
 	c.end = end
+	c.feed.admit(end, c.own())
 	inTransit := c.swapOutboxes()
 	if c.divided = c.crew != nil && c.worthDividing(inTransit+c.load(end)); c.divided {
 		c.crew.Round()
@@ -122,7 +141,7 @@ func (c *cluster) runWindow(end time.Duration) {
 			outbox.Reset()
 		}
 	}
-	c.observe()
+	c.passRecordsOn()
 }
 
 // swapOutboxes hands what the last window sent to the shards, and returns how many events that is.
@@ -133,7 +152,7 @@ func (c *cluster) swapOutboxes() (events int) {
 	if events > 0 {
 		c.filling, c.filled = c.filled, c.filling
 		for i, outbox := range c.filling {
-			c.stations[1+i].Outbox = outbox
+			c.stations[i].Outbox = outbox
 		}
 	}
 	return events
@@ -170,31 +189,13 @@ func (c *cluster) runHere(collect bool) {
 	}
 }
 
-// observe shows the records of the last window to the observers, in an order that no mode changes.
-func (c *cluster) observe() {
-	c.records = c.records[:0]
-	for _, station := range c.stations {
-		for item := range station.Records.All() {
-			c.records = append(c.records, item)
-		}
-	}
-	if len(c.records) == 0 {
-		return
-	}
-	slices.SortFunc(c.records, func(a, b event.Item) int { return event.Compare(a.Event, b.Event) })
-	for _, item := range c.records {
-		c.own().Observe(item)
-	}
-	for _, station := range c.stations {
-		station.Records.Reset()
-	}
-}
-
 // nodes yields every node in the order of the peers' numbers.
 func (c *cluster) nodes(yield func(*node.Node) bool) {
-	for peer := range c.world.Network.Peers() {
-		if !yield(&c.shards[peer%len(c.shards)].nodes[peer/len(c.shards)]) {
-			return
+	for place := range c.shards[0].nodes {
+		for _, s := range c.shards {
+			if place < len(s.nodes) && !yield(&s.nodes[place]) {
+				return
+			}
 		}
 	}
 }

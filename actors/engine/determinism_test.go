@@ -106,11 +106,11 @@ func (m *mixer) onQuery(caller actors.Caller[answer], q query) {
 
 // outcome is all of a run that must not depend on its mode.
 type outcome struct {
-	result  engine.Result
-	records uint64
+	result          engine.Result
+	records, traced uint64
 }
 
-func runMixers(t *testing.T, network *link.Config, seed random.Seed, config engine.Config) outcome {
+func runMixers(t *testing.T, network *link.Config, seed random.Seed, config engine.Config, parts int) outcome {
 	world := peertest.New(t, peertest.Config{Peers: crowd, Seed: seed, Network: network})
 	for peer := uint32(20); peer < 40; peer++ {
 		world.Schedule(time.Duration(peer)*ms, peer, []churn.Change{churn.Crash, churn.Leave}[peer%2])
@@ -128,16 +128,17 @@ func runMixers(t *testing.T, network *link.Config, seed random.Seed, config engi
 		NewPeer: func(env *actors.Env) actors.Peer { return &mixer{env: env} },
 	}, anyTime)
 	spec.Config, spec.Warmup, spec.Expected = config, 12345*time.Microsecond, time.Second
+	var traced uint64
 	spec.Trace = &engine.Trace{
 		Wants: func(d engine.Delivery) bool { return d.Type == "engine_test.note" },
-		Write: func(d engine.Delivery) { records = random.Mix(records ^ d.Body.(*note).State) },
+		Write: func(d engine.Delivery) { traced = random.Mix(traced ^ d.Body.(*note).State) },
 	}
 	var inIntervals int64
 	spec.OnInterval = func(_, to time.Duration, histograms []engine.Histogram) {
 		inIntervals += histograms[0].Values.TotalCount()
 		records = random.Mix(records ^ uint64(to) ^ uint64(histograms[0].Mean))
 	}
-	result := engine.Run(t.Context(), spec)
+	result := runDivided(t, spec, parts)
 	if total := result.Histograms[0].Values.TotalCount(); total == 0 || inIntervals != total {
 		t.Fatalf("the intervals hold %d of %d values", inIntervals, total)
 	}
@@ -145,7 +146,7 @@ func runMixers(t *testing.T, network *link.Config, seed random.Seed, config engi
 		t.Fatalf("a poor run: ending %v (%v), counters %v", result.Ending, result.Failure, result.Counters)
 	}
 	result.Real = engine.Real{}
-	return outcome{*result, records}
+	return outcome{*result, records, traced}
 }
 
 func TestOneSeedGivesOneResultInEveryMode(t *testing.T) {
@@ -161,14 +162,21 @@ func TestOneSeedGivesOneResultInEveryMode(t *testing.T) {
 		"forced ties": peertest.Flat(dist.Constant(5 * ms)), "queues and loss": queues, "waxman": &waxman,
 	} {
 		t.Run(name, func(t *testing.T) {
-			want := runMixers(t, network, 1, engine.DefaultConfig())
+			want := runMixers(t, network, 1, engine.DefaultConfig(), 0)
 			for mode, config := range modes(3) {
-				if got := runMixers(t, network, 1, config); !reflect.DeepEqual(got, want) {
+				if got := runMixers(t, network, 1, config, 0); !reflect.DeepEqual(got, want) {
 					t.Errorf("%s differs: digest %x against %x, records %x against %x, counters %v against %v", mode,
 						got.result.Digest, want.result.Digest, got.records, want.records, got.result.Counters, want.result.Counters)
 				}
 			}
-			if other := runMixers(t, network, 2, engine.DefaultConfig()); other.result.Digest == want.result.Digest {
+			for parts, mode := range map[int]string{1: "virtual-sharded-1", 2: "wall-goroutine-2", 3: "virtual-sharded-2"} {
+				got := runMixers(t, network, 1, modes(3)[mode], parts)
+				if got.traced = want.traced; !reflect.DeepEqual(got, want) {
+					t.Errorf("%d parts differ: digest %x against %x, counters %v against %v", parts,
+						got.result.Digest, want.result.Digest, got.result.Counters, want.result.Counters)
+				}
+			}
+			if other := runMixers(t, network, 2, engine.DefaultConfig(), 0); other.result.Digest == want.result.Digest {
 				t.Error("another seed gave the same digest")
 			}
 		})

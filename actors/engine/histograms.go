@@ -6,43 +6,40 @@ import (
 	"time"
 
 	"idlewild/actors/internal/meter"
-	"idlewild/actors/internal/node"
 )
 
 // intervals is about how many intervals a run has. Closing one stops the peers for some milliseconds.
 const intervals = 25
 
-// histograms moves what the stations have recorded into intervals, and those into the run's totals.
+// histograms moves what the peers have recorded into intervals, and those into the run's totals.
 type histograms struct {
-	cluster *cluster
-	spec    *Spec
-	// keys is ordered by name; interval and total go with it.
+	peers population
+	spec  *Spec
+	// interval and total go with keys.
 	keys            []meter.Key
 	interval, total []*meter.Histogram
 	// from is the beginning of the open interval.
 	from time.Duration
-	// latency is the last that recent found.
-	latency Spread
 }
 
-func newHistograms(cluster *cluster, spec *Spec) *histograms {
-	h := &histograms{cluster: cluster, spec: spec, from: spec.Warmup}
-	h.keys = slices.SortedFunc(slices.Values(cluster.world.Catalog.Histograms), func(a, b meter.Key) int { return cmp.Compare(a.Name, b.Name) })
-	for range h.keys {
-		h.interval, h.total = append(h.interval, meter.NewHistogram()), append(h.total, meter.NewHistogram())
+func newHistograms(peers population, keys []meter.Key, spec *Spec) *histograms {
+	return &histograms{peers: peers, spec: spec, keys: keys, interval: emptyHistograms(len(keys)), total: emptyHistograms(len(keys)), from: spec.Warmup}
+}
+
+func emptyHistograms(n int) []*meter.Histogram {
+	all := make([]*meter.Histogram, n)
+	for i := range all {
+		all[i] = meter.NewHistogram()
 	}
-	return h
+	return all
 }
 
 // forget drops what was recorded during the warm-up.
 func (h *histograms) forget() {
-	for _, s := range h.cluster.stations {
-		for i := range h.keys {
-			s.Meters.Histogram(&h.keys[i]).Reset()
-		}
-		if s.Lateness != nil {
-			s.Lateness.Reset()
-		}
+	h.peers.takeHistograms(h.interval)
+	h.peers.takeLateness(meter.NewHistogram())
+	for _, one := range h.interval {
+		one.Reset()
 	}
 }
 
@@ -54,16 +51,12 @@ func (h *histograms) mark(now time.Duration) {
 }
 
 func (h *histograms) closeInterval(now time.Duration) {
-	for i := range h.keys {
-		h.interval[i].Reset()
-		for _, s := range h.cluster.stations {
-			h.interval[i].Merge(s.Meters.Histogram(&h.keys[i]))
-			s.Meters.Histogram(&h.keys[i]).Reset()
-		}
-		h.total[i].Merge(h.interval[i])
-	}
+	h.peers.takeHistograms(h.interval)
 	if h.spec.OnInterval != nil {
 		h.spec.OnInterval(h.from, now, h.export(h.interval))
+	}
+	for i := range h.keys {
+		h.total[i].Take(h.interval[i])
 	}
 	h.from = now
 }
@@ -74,6 +67,7 @@ func (h *histograms) export(all []*meter.Histogram) []Histogram {
 		exported[i] = Histogram{Name: h.keys[i].Name, Values: one.Values(), OutOfRange: one.OutOfRange, Mean: one.Mean(), Max: one.Max}
 		exported[i].Min = min(one.Min, one.Max)
 	}
+	slices.SortFunc(exported, func(a, b Histogram) int { return cmp.Compare(a.Name, b.Name) })
 	return exported
 }
 
@@ -83,28 +77,9 @@ func (h *histograms) finish(now time.Duration, result *Result) {
 		h.closeInterval(now)
 	}
 	result.Histograms = h.export(h.total)
-	if h.cluster.world.Lateness != nil {
-		total := meter.NewHistogram()
-		for _, s := range h.cluster.stations {
-			total.Merge(s.Lateness)
-		}
-		result.Real.Lateness = total.Values()
+	if h.spec.Config.Clock == Wall {
+		lateness := meter.NewHistogram()
+		h.peers.takeLateness(lateness)
+		result.Real.Lateness = lateness.Values()
 	}
-}
-
-// recent reads only the busiest station, because merging them all would make the run late.
-func (h *histograms) recent() (latency, lateness Spread) {
-	count := func(s *node.Station) int64 { return s.Meters.Histogram(&node.Latency).Values().TotalCount() }
-	busiest := slices.MaxFunc(h.cluster.stations, func(a, b *node.Station) int { return cmp.Compare(count(a), count(b)) })
-	if count(busiest) > 0 {
-		h.latency = spread(busiest.Meters.Histogram(&node.Latency))
-	}
-	if busiest.Lateness != nil {
-		lateness = spread(busiest.Lateness)
-	}
-	return h.latency, lateness
-}
-
-func spread(h *meter.Histogram) Spread {
-	return Spread{P50: time.Duration(h.Values().ValueAtQuantile(50)), P99: time.Duration(h.Values().ValueAtQuantile(99))}
 }

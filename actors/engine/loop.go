@@ -13,9 +13,10 @@ import (
 
 // loop advances a run window by window.
 type loop struct {
-	ctx     context.Context
-	spec    *Spec
-	cluster *cluster
+	ctx   context.Context
+	spec  *Spec
+	world *node.World
+	peers population
 	// clock is nil on the virtual clock.
 	clock *pace.Clock
 	// Windows end on multiples of bucket where they can. It is no wider than lookahead.
@@ -28,16 +29,15 @@ type loop struct {
 	histograms *histograms
 	watch      watch
 
-	finishedAt, progressAt time.Duration
-	backlog                int64
-	failure                error
+	state   standing
+	failure error
 }
 
-func (l *loop) run() *Result {
-	l.finishedAt = event.Never
-	l.roster = roster{pending: l.spec.Timeline.Events, stalls: l.spec.Stalls, from: l.spec.Warmup}
-	l.recorder = newRecorder(l.cluster, l.spec)
-	l.histograms = newHistograms(l.cluster, l.spec)
+func (l *loop) run(machine Real) *Result {
+	l.roster = roster{pending: l.spec.Timeline.Events, from: l.spec.Warmup}
+	l.recorder = newRecorder(l.peers, l.world.Catalog.Counters, l.spec)
+	l.histograms = newHistograms(l.peers, l.world.Catalog.Histograms, l.spec)
+	l.gather()
 	l.watch.start(l.clock)
 	if l.clock != nil {
 		l.clock.Start(l.watch.began)
@@ -45,9 +45,9 @@ func (l *loop) run() *Result {
 	ending := l.advance()
 	l.watch.stop(l.now)
 	if ending != Failed && ending != Interrupted {
-		l.snapshot()
+		l.peers.snapshot(l.now)
 	}
-	return l.result(ending)
+	return l.result(ending, machine)
 }
 
 func (l *loop) advance() Ending {
@@ -55,11 +55,11 @@ func (l *loop) advance() Ending {
 		if l.failure != nil {
 			return Failed
 		}
-		if l.cluster.world.Halt.Load() {
+		if l.world.Halt.Load() {
 			return Interrupted
 		}
 		l.report()
-		start := min(l.cluster.earliest(), l.roster.earliest())
+		start := l.state.Earliest
 		stop, ending := l.stop()
 		mark := min(l.recorder.next(), stop)
 		switch {
@@ -84,15 +84,15 @@ func (l *loop) stop() (time.Duration, Ending) {
 	if l.spec.Duration > 0 {
 		stop = l.spec.Duration
 	}
-	if l.finishedAt != event.Never {
+	if l.state.FinishedAt != event.Never {
 		// Any window that holds the finish may reach this far, so all modes run this far.
-		return min(stop, l.finishedAt+l.lookahead), Finished
+		return min(stop, l.state.FinishedAt+l.lookahead), Finished
 	}
-	if patience := l.spec.Program.Patience; patience > 0 && patience < stop-l.progressAt {
-		stop, ending = l.progressAt+patience, Stalled
+	if patience := l.spec.Program.Patience; patience > 0 && patience < stop-l.state.ProgressAt {
+		stop, ending = l.state.ProgressAt+patience, Stalled
 	}
-	if l.spec.Duration == 0 && l.backlog == 0 && l.roster.earliest() == event.Never {
-		return min(stop, l.cluster.lastEvent()+l.lookahead), Quiet
+	if l.spec.Duration == 0 && l.state.Backlog == 0 && len(l.roster.pending) == 0 {
+		return min(stop, l.state.LastEvent+l.lookahead), Quiet
 	}
 	return stop, ending
 }
@@ -118,27 +118,24 @@ func (l *loop) await(t time.Duration) bool {
 }
 
 func (l *loop) runWindow(end time.Duration) {
-	l.roster.admit(end, l.cluster.own())
-	l.cluster.runWindow(end)
-	l.now = end
-	l.gather()
+	l.peers.runWindow(end)
+	if l.gather(); l.state.lost == nil {
+		l.roster.advance(end)
+	}
+	if l.failure == nil {
+		l.now = end
+	}
 }
 
-// gather takes from the stations what steers the loop.
 func (l *loop) gather() {
-	var failure *node.PeerError
-	for _, s := range l.cluster.stations {
-		l.finishedAt, l.progressAt = min(l.finishedAt, s.FinishedAt), max(l.progressAt, s.ProgressAt)
-		l.backlog += s.TakeBacklog()
-		if s.Failure != nil && s.Failure.Before(failure) {
-			failure = s.Failure
-		}
-	}
-	if limit := l.cluster.world.MaxBacklog; failure != nil {
-		l.now = failure.At
-		l.failure = fmt.Errorf("seed %d: %w", l.spec.Seed, failure)
-	} else if l.backlog > limit {
-		l.failure = fmt.Errorf("seed %d, at %v: %w", l.spec.Seed, l.now, node.Storm(limit))
+	l.state = l.peers.standing()
+	switch failure := l.state.Failure; {
+	case failure != nil:
+		l.now, l.failure = failure.At, fmt.Errorf("seed %d: %w", l.spec.Seed, failure)
+	case l.state.lost != nil:
+		l.failure = l.state.lost
+	case l.state.Backlog > l.world.MaxBacklog:
+		l.failure = fmt.Errorf("seed %d, at %v: %w", l.spec.Seed, l.now, node.Storm(l.world.MaxBacklog))
 	}
 }
 
@@ -149,18 +146,6 @@ func (l *loop) mark() {
 	}
 	l.histograms.mark(l.now)
 	l.watch.lap(l.now)
-}
-
-func (l *loop) snapshot() {
-	const perBatch = 1024
-	done := 0
-	for n := range l.cluster.nodes {
-		n.Snapshot(l.cluster.own(), l.now)
-		if done++; done%perBatch == 0 {
-			l.cluster.observe()
-		}
-	}
-	l.cluster.observe()
 	l.gather()
 }
 
@@ -170,29 +155,28 @@ func (l *loop) report() {
 	}
 	progress := Progress{
 		Now: l.now, Elapsed: time.Since(l.watch.began), LivePeers: l.roster.live,
-		Messages: l.recorder.count(&node.Messages),
+		Messages: l.recorder.counters()[node.Messages.Name],
 	}
-	progress.Latency, progress.Lateness = l.histograms.recent()
+	progress.Latency, progress.Lateness = l.peers.recent()
 	if l.clock != nil {
-		next := min(l.cluster.earliest(), l.roster.earliest(), l.recorder.next())
+		next := min(l.state.Earliest, l.recorder.next())
 		progress.Now = max(l.now, min(next, l.clock.Now()))
 		progress.Behind = max(0, l.clock.Lateness(next))
 	}
 	l.spec.OnProgress(progress)
+	l.gather()
 }
 
-func (l *loop) result(ending Ending) *Result {
-	result := &Result{Ending: ending, Failure: l.failure, End: l.now, MeanLivePeers: l.roster.mean(l.now)}
-	if l.failure != nil {
-		result.Ending = Failed
-	} else if ending == Finished {
-		result.End = l.finishedAt
-	}
-	for n := range l.cluster.nodes {
-		result.Digest += n.Digest()
-	}
+func (l *loop) result(ending Ending, machine Real) *Result {
+	result := &Result{Ending: ending, End: l.now, MeanLivePeers: l.roster.mean(l.now), Real: machine}
 	l.recorder.finish(l.now, l.roster.live, result)
 	l.histograms.finish(l.now, result)
+	result.Digest = l.peers.digest()
 	l.watch.fill(&result.Real, l.spec.Config.Speed)
+	if l.gather(); l.failure != nil {
+		result.Ending, result.Failure = Failed, l.failure
+	} else if ending == Finished {
+		result.End = l.state.FinishedAt
+	}
 	return result
 }

@@ -11,18 +11,19 @@ import (
 // samples is the length of a series that a run aims at. One that reaches four times that is thinned.
 const samples = 200
 
-// recorder reads the stations' counters at fixed emulated times, and at the end.
+// recorder reads the counters at fixed emulated times, and at the end.
 type recorder struct {
-	cluster *cluster
-	every   time.Duration
-	series  []Sample
+	peers  population
+	keys   []meter.Key
+	every  time.Duration
+	series []Sample
 	// warmupEnd is event.Never once it has passed; warm then holds the counters at that time.
 	warmupEnd time.Duration
 	warm      map[string]int64
 }
 
-func newRecorder(cluster *cluster, spec *Spec) *recorder {
-	r := &recorder{cluster: cluster, every: roundDown(spec.Expected / samples), warmupEnd: spec.Warmup}
+func newRecorder(peers population, keys []meter.Key, spec *Spec) *recorder {
+	r := &recorder{peers: peers, keys: keys, every: roundDown(spec.Expected / samples), warmupEnd: spec.Warmup}
 	if spec.Warmup == 0 {
 		r.warmupEnd = event.Never
 	}
@@ -73,18 +74,10 @@ func (r *recorder) thin() {
 
 func (r *recorder) endWarmup() { r.warmupEnd, r.warm = event.Never, r.counters() }
 
-func (r *recorder) count(key *meter.Key) (total int64) {
-	for _, s := range r.cluster.stations {
-		total += s.Meters.Count(key)
-	}
-	return total
-}
-
 func (r *recorder) counters() map[string]int64 {
-	keys := r.cluster.world.Catalog.Counters
-	totals := make(map[string]int64, len(keys))
-	for i := range keys {
-		totals[keys[i].Name] = r.count(&keys[i])
+	totals := make(map[string]int64, len(r.keys))
+	for i, count := range r.peers.counters() {
+		totals[r.keys[i].Name] = count
 	}
 	return totals
 }

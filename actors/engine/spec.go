@@ -40,7 +40,9 @@ type Spec struct {
 	// OnInterval, if set, is given the histograms of some tens of emulated intervals, which follow
 	// one another from the end of the warm-up to the end of the run. They are valid during the call.
 	OnInterval func(from, to time.Duration, histograms []Histogram)
-	// Trace may be nil.
+	// Parts, if set, lead to the processes that have the peers, each of which calls [Serve].
+	Parts []Link
+	// Trace may be nil. It sees nothing of a run with Parts.
 	Trace *Trace
 }
 

@@ -25,6 +25,12 @@ type Spell struct {
 // Affected is the number of messages that the spell has dropped or delayed.
 func (s *Spell) Affected() int64 { return s.affected.Load() }
 
+// Count adds the messages that the spell affected in another process.
+func (s *Spell) Count(messages int64) { s.affected.Add(messages) }
+
+// Spells returns all that Disturb was given.
+func (n *Network) Spells() []*Spell { return n.spells }
+
 // Disturb adds spells to the network, before the run.
 func (n *Network) Disturb(spells ...*Spell) {
 	n.spells = append(n.spells, spells...)

@@ -109,11 +109,12 @@ func (h *Histogram) addToSum(high, low uint64) {
 	h.sumHigh += high + carry
 }
 
-// Merge adds all values of other.
-func (h *Histogram) Merge(other *Histogram) {
+// Take moves all values of other into h.
+func (h *Histogram) Take(other *Histogram) {
 	h.OutOfRange += other.OutOfRange + h.values.Merge(other.Values())
 	h.Min, h.Max = min(h.Min, other.Min), max(h.Max, other.Max)
 	h.addToSum(other.sumHigh, other.sumLow)
+	other.Reset()
 }
 
 // Mean returns the mean, or 0 without values.

@@ -100,6 +100,9 @@ func (c *Catalog) DeclareMetric(list *[]meter.Key, key meter.Key) {
 	}
 }
 
+// Has reports whether a type has that number. 0 also stands for none.
+func (c *Catalog) Has(number uint16) bool { return number == 0 || int(number) < len(c.types) }
+
 // Name returns the Go name of a type.
 func (c *Catalog) Name(number uint16) string { return c.types[number].goType.String() }
 

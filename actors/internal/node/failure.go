@@ -16,14 +16,14 @@ type PeerError struct {
 	Peer event.Addr
 	At   time.Duration
 
-	during, cause string
-	stack         []byte
+	During, Cause string
+	Stack         []byte
 }
 
 func (f *PeerError) Error() string {
-	text := fmt.Sprintf("peer %d failed at %v during %s: %s", f.Peer.Peer(), f.At, f.during, f.cause)
-	if f.stack != nil {
-		text += "\n\n" + string(f.stack)
+	text := fmt.Sprintf("peer %d failed at %v during %s: %s", f.Peer.Peer(), f.At, f.During, f.Cause)
+	if f.Stack != nil {
+		text += "\n\n" + string(f.Stack)
 	}
 	return text
 }
@@ -35,12 +35,12 @@ func (f *PeerError) Before(other *PeerError) bool {
 
 // fail must be called by the deferred function that recovered cause, where the stack still stands.
 func (s *Station) fail(cause any, peer event.Addr, at time.Duration, during string) {
-	failure := &PeerError{Peer: peer, At: at, during: during}
+	failure := &PeerError{Peer: peer, At: at, During: during}
 	if broken, ok := cause.(limit); ok {
-		failure.cause = broken.Error()
+		failure.Cause = broken.Error()
 		s.world.Halt.Store(true)
 	} else {
-		failure.cause, failure.stack = fmt.Sprint("panic: ", cause), debug.Stack()
+		failure.Cause, failure.Stack = fmt.Sprint("panic: ", cause), debug.Stack()
 	}
 	if failure.Before(s.Failure) {
 		s.Failure = failure

@@ -59,9 +59,9 @@ type Station struct {
 	codec *wire.Codec
 	// scratch has a value of each type for the codec to work on, so that messages need no allocation.
 	scratch []unsafe.Pointer
-	// backlog is the change in pending bytes since TakeBacklog.
-	backlog int64
-	_       [64]byte // Keeps two stations out of one cache line.
+	// backlog is the change in pending bytes since the last call of Backlog, and settled that before.
+	backlog, settled int64
+	_                [64]byte // Keeps two stations out of one cache line.
 }
 
 // Outbox holds events on their way to shards that another goroutine runs.
@@ -131,9 +131,9 @@ func Storm(maxBacklog int64) error {
 		"look for a handler that sends more than it receives, or for links too slow for the traffic", maxBacklog>>20)
 }
 
-// TakeBacklog returns the change in pending bytes since its last call.
-func (s *Station) TakeBacklog() int64 {
-	change := s.backlog
-	s.backlog = 0
-	return change
+// Backlog returns how many pending bytes the station has added, less those that it has used up.
+// Only the sum over all stations has a meaning.
+func (s *Station) Backlog() int64 {
+	s.settled, s.backlog = s.settled+s.backlog, 0
+	return s.settled
 }

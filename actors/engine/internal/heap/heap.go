@@ -12,8 +12,8 @@ import (
 const (
 	// worthwhile is the size from which address translation shows in a run's speed.
 	worthwhile = 16 << 20
-	// From the size vast, garbage may be only a third of the live heap, and not all of it.
-	vast, thriftyPercent = 1 << 30, 33
+	// From the size vast, garbage may be only a fifth of the live heap, and not all of it.
+	vast, thriftyPercent = 1 << 30, 20
 )
 
 var (

@@ -1,0 +1,49 @@
+package engine
+
+import (
+	"time"
+
+	"idlewild/actors/internal/event"
+	"idlewild/actors/internal/meter"
+	"idlewild/actors/internal/node"
+)
+
+// population is the peers as the loop sees them: a cluster in this process, or a division among others.
+type population interface {
+	// runWindow runs all events before end, and snapshot the peers' snapshots at the end of the run.
+	// Both show the records that come of it to the observers.
+	runWindow(end time.Duration)
+	snapshot(now time.Duration)
+	standing() standing
+	// counters goes with the catalog's list of them.
+	counters() []int64
+	// takeHistograms moves what was recorded into the histograms, which go with the catalog's list.
+	takeHistograms(into []*meter.Histogram)
+	takeLateness(into *meter.Histogram)
+	recent() (latency, lateness Spread)
+	digest() uint64
+}
+
+// standing is what steers the loop.
+type standing struct {
+	// Earliest is the first pending event, and FinishedAt the first call of Finish, or event.Never.
+	Earliest, FinishedAt time.Duration
+	// ProgressAt is the last call of Progress, and LastEvent the latest event that has happened.
+	ProgressAt, LastEvent time.Duration
+	// Backlog is the bytes of pending messages and timers.
+	Backlog int64
+	Failure *node.PeerError
+	// lost says why a part of a divided run is out of reach.
+	lost error
+}
+
+func newStanding() standing { return standing{Earliest: event.Never, FinishedAt: event.Never} }
+
+func (s *standing) add(other standing) {
+	s.Earliest, s.FinishedAt = min(s.Earliest, other.Earliest), min(s.FinishedAt, other.FinishedAt)
+	s.ProgressAt, s.LastEvent = max(s.ProgressAt, other.ProgressAt), max(s.LastEvent, other.LastEvent)
+	s.Backlog += other.Backlog
+	if other.Failure != nil && other.Failure.Before(s.Failure) {
+		s.Failure = other.Failure
+	}
+}
