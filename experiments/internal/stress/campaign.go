@@ -49,6 +49,7 @@ func Plan(ctx context.Context, source *scenario.Source) (*Campaign, error) {
 	c := &Campaign{Name: full.Name, Kind: full.Kind.Name, First: full.Seed, source: source}
 	c.rules.Peers = min(full.Peers, kind.MaxStressPeers)
 	c.set(scenario.Assign("engine.clock", "virtual"), scenario.Assign("warmup", time.Duration(0)), scenario.Assign("joins", churn.Joins{}))
+	c.set(withFaults(nil))
 	if routers, ok := full.Resolved.Find("network.topology.routers"); ok {
 		if count, _ := strconv.Atoi(routers.Text); count > mostRouters {
 			c.set(scenario.Assign("network.topology.routers", mostRouters))

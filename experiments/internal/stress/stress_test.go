@@ -179,6 +179,7 @@ func TestBuiltInKindsConverge(t *testing.T) {
 		{lookup.Kind(), "lookup", "experiment.overlay=chord"},
 		{lookup.Kind(), "lookup", "experiment.overlay=cycloid"},
 		{lookup.Kind(), "lookup", "experiment.overlay=pastry"},
+		{lookup.Kind(), "churn-storm", "experiment.overlay=chord"},
 		{lookup.Kind(), "chord-churn", "churn.rate=0.05/s"},
 	} {
 		if result := run(t, plan(t, c.kind, c.name, c.set), seeds, 2); result.Passed != seeds {

@@ -14,8 +14,9 @@ import (
 	"idlewild/workloads/units"
 )
 
-// settleRounds is how many rounds of upkeep the overlays may take to converge.
-const settleRounds = 30
+// settleRounds is how many rounds of upkeep the overlays may take to converge. A peer takes 40 to
+// probe each of its bootstrap contacts, and one of those may be the only link between two rings.
+const settleRounds = 50
 
 // audit checks that the peers have converged at the end of a run, as far as they can have.
 type audit struct {

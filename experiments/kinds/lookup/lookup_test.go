@@ -61,6 +61,13 @@ func TestChordMatchesThePapersTables(t *testing.T) {
 	}
 }
 
+func TestCycloidTakesAtMostTenHopsOn2048Peers(t *testing.T) {
+	m := kindtest.Run(t, Kind(), "lookup", small("experiment.overlay=cycloid", "peers=2048", "duration=5s")...).Metrics
+	if m["mean_hops"] > 10 || m["lookups_correct"] != 2000 {
+		t.Errorf("%v hops, %v correct", m["mean_hops"], m["lookups_correct"])
+	}
+}
+
 func TestAPartitionShowsAndHeals(t *testing.T) {
 	s := kindtest.Run(t, Kind(), "lookup", small("experiment.upkeep=3s", "experiment.verify=true", "experiment.lookups=6000",
 		"faults=[{at: 1m, for: 1m, partition: [50%, 50%]}]")...)
