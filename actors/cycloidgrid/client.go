@@ -1,0 +1,156 @@
+package cycloidgrid
+
+import (
+	"time"
+
+	"idlewild/actors"
+)
+
+const (
+	// searchPatience is how many silent peers' time a client waits for an injection node.
+	searchPatience = 8
+	// A job is unsatisfiable when so many searches, this many refreshes apart, have found no host.
+	// Together they outlast the loss of the directory.
+	emptySearches, searchRounds = 4, 2
+	// inputBeats is how many heartbeats an input may go unheard of.
+	inputBeats = 3
+	// longestPause between two searches, in refreshes.
+	longestPause = 4
+)
+
+// errand is a client's work on one job.
+type errand struct {
+	peer *peer
+	Order
+	attempt Attempt
+	// failures counts the searches that failed, and empty those that were complete and found no host.
+	failures, empty int
+	shunned         []Cluster
+	// carried is when the input was last heard of.
+	carried time.Duration
+	closed  bool
+}
+
+func (p *peer) awaitOrder() {
+	if p.submitted == len(p.orders) {
+		return
+	}
+	order := p.orders[p.submitted]
+	p.env.After(max(order.At-p.env.Now(), 0), func() {
+		if p.errands == nil {
+			p.errands = map[JobID]*errand{}
+		}
+		e := &errand{peer: p, Order: order, attempt: Attempt{Job: order.ID}}
+		p.errands[order.ID] = e
+		p.submitted++
+		e.search()
+		p.awaitOrder()
+	})
+}
+
+// injectionNode is a random peer, since neighbours in the overlay have nothing in common but their ids.
+func (p *peer) injectionNode() actors.Addr {
+	if known := p.router.Neighbours(); len(known) > 0 {
+		return known[p.env.Rand().IntN(len(known))].Addr
+	}
+	return p.env.Self()
+}
+
+func (e *errand) search() {
+	if e.closed {
+		return
+	}
+	p := e.peer
+	e.attempt.Number++
+	send(p, discoveryMessages, p.injectionNode(), submit{
+		Asker:  actors.Expect(p.env, searchPatience*p.grid.Patience(), e.consider),
+		Client: p.station(), Needs: e.Needs, Work: e.Work, Input: e.Input, Shunned: e.shunned,
+	})
+}
+
+func (e *errand) consider(found shortlist, ok bool) {
+	p := e.peer
+	switch {
+	case e.closed:
+	case len(found.Candidates) > 0:
+		e.empty = 0
+		p.pick(e.Order, found.Candidates, e.assign)
+	case !found.Complete || len(e.shunned) > 0:
+		if e.failures++; ok {
+			e.shunned = nil
+		}
+		p.env.After(actors.Backoff{First: p.grid.Timeout, Longest: longestPause * p.grid.Refresh}.Pause(p.env, e.failures), e.search)
+	case e.empty+1 < emptySearches:
+		e.empty++
+		p.env.After(searchRounds*p.grid.Refresh, e.search)
+	default:
+		actors.Emit(p.env, Unsatisfiable{e.ID})
+		e.close()
+	}
+}
+
+func (e *errand) assign(chosen offer) {
+	if e.closed {
+		return
+	}
+	p, host := e.peer, chosen.Host
+	actors.Emit(p.env, Assigned{Job: e.ID, Host: host.Addr})
+	request := assign{Attempt: e.attempt, Work: e.Work, HasInput: e.Input > 0}
+	call(p, p.insist(discoveryMessages), host.Addr, request, func(a ack, _ time.Duration, _ bool) {
+		if !a.Accepted {
+			e.shunned = append(e.shunned, chosen.Cluster)
+			e.search()
+			return
+		}
+		e.shunned, e.carried = nil, p.env.Now()
+		if request.HasInput && !e.closed {
+			p.forward(parcel{Attempt: e.attempt, Client: p.env.Self(), Target: host.Contact, Size: e.Input}, 0)
+		}
+		e.follow(host.Addr)
+	})
+}
+
+// follow sends heartbeats, and has the job run again if its host or its input is lost.
+func (e *errand) follow(host actors.Addr) {
+	p := e.peer
+	p.env.After(p.grid.Heartbeat, func() {
+		if e.closed {
+			return
+		}
+		call(p, p.insist(jobMessages), host, heartbeat{e.attempt}, func(answer progress, roundTrip time.Duration, ok bool) {
+			if ok {
+				p.observe(answer.Place, roundTrip)
+			}
+			unheard := (p.env.Now()-e.carried)/inputBeats > p.grid.Heartbeat+p.grid.Patience()
+			switch {
+			case e.closed:
+			case answer.Stage == finished:
+				p.onResult(host, result{e.attempt})
+			case answer.Stage == unknown || answer.Stage == awaitingInput && unheard:
+				reruns.Add(p.env, 1)
+				e.search()
+			default:
+				e.follow(host)
+			}
+		})
+	})
+}
+
+func (p *peer) onCarrying(_ actors.Addr, c carrying) {
+	if e := p.errands[c.Attempt.Job]; e != nil && e.attempt == c.Attempt {
+		e.carried = p.env.Now()
+	}
+}
+
+// onResult takes the first result of a job, even from a host that had been given up.
+func (p *peer) onResult(_ actors.Addr, r result) {
+	if e := p.errands[r.Attempt.Job]; e != nil {
+		actors.Emit(p.env, Completed(r))
+		e.close()
+	}
+}
+
+func (e *errand) close() {
+	e.closed = true
+	delete(e.peer.errands, e.ID)
+}

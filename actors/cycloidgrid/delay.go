@@ -1,0 +1,75 @@
+package cycloidgrid
+
+import (
+	"time"
+
+	"idlewild/workloads/units"
+)
+
+// mostLoad guards the formulas for a queue's wait, which turn negative beyond a load of 1.
+const mostLoad = 0.95
+
+// Arrivals describes a stream by its gaps, in seconds. The zero Arrivals is no stream.
+type Arrivals struct{ Mean, Variance float64 }
+
+// AtOnePeer is the part of a stream that reaches one of so many peers (Eq. 2 and 3).
+func (a Arrivals) AtOnePeer(peers int) Arrivals {
+	n := float64(peers)
+	return Arrivals{Mean: a.Mean * n, Variance: a.Variance*n + a.Mean*a.Mean*n*(n-1)}
+}
+
+func (a Arrivals) variation() float64 { return a.Variance / (a.Mean * a.Mean) }
+
+// Estimator predicts the wait in a peer's queue. It only guides choices: messages meet the emulated queues.
+type Estimator struct {
+	// rate is per second, and variation the gaps' squared coefficient of variation.
+	rate, variation float64
+	kingman         bool
+}
+
+// PaperEstimator mixes the two streams with equal weights (Eq. 4, 5 and 9).
+func PaperEstimator(background, jobs Arrivals) Estimator {
+	mixed := jobs
+	if background.Mean > 0 {
+		apart := (background.Mean - jobs.Mean) / 2
+		mixed = Arrivals{Mean: (background.Mean + jobs.Mean) / 2, Variance: (background.Variance+jobs.Variance)/2 + apart*apart}
+	}
+	return Estimator{rate: 1 / mixed.Mean, variation: mixed.variation()}
+}
+
+// KingmanEstimator adds the two streams, and weighs their variations by their rates.
+func KingmanEstimator(background, jobs Arrivals) Estimator {
+	e := Estimator{kingman: true}
+	for _, stream := range [...]Arrivals{background, jobs} {
+		if stream.Mean > 0 {
+			e.rate += 1 / stream.Mean
+			e.variation += stream.variation() / stream.Mean
+		}
+	}
+	e.variation /= e.rate
+	return e
+}
+
+// wait is Eq. 10, or Kingman's formula, for a constant service time in seconds.
+func (e Estimator) wait(service float64) float64 {
+	load := min(e.rate*service, mostLoad)
+	queueing := e.variation * service / (2 * (1 - load))
+	if e.kingman {
+		return load * queueing
+	}
+	return service + queueing
+}
+
+// service is Eq. 6. The network's latency is the round trip that Vivaldi predicts.
+func service(from, to station, size units.Size) time.Duration {
+	return plus(from.Place.RoundTrip(to.Place)/2, min(from.Up, to.Down).Time(size))
+}
+
+// firstLeg is W + T of Eq. 1. Each further leg adds its service time (Eq. 14).
+func (e Estimator) firstLeg(from, to station, size units.Size) time.Duration {
+	s := service(from, to, size).Seconds()
+	return units.Seconds(e.wait(s) + s)
+}
+
+// plus adds without overflow.
+func plus(a, b time.Duration) time.Duration { return min(a+b, units.Forever) }

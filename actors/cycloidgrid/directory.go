@@ -1,0 +1,117 @@
+package cycloidgrid
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"idlewild/actors"
+	"idlewild/actors/overlay"
+	"idlewild/workloads/jobs"
+	"idlewild/workloads/random"
+	"idlewild/workloads/units"
+)
+
+const (
+	directoryKey overlay.ID = 0x9e3779b97f4a7c15
+	// relistRounds is how many refreshes pass before a primary renews a listing that has not changed.
+	relistRounds = 5
+	// listingRounds is how many a listing lasts.
+	listingRounds = 3 * relistRounds
+)
+
+// listing is a cluster's entry in the directory.
+type listing struct {
+	Cluster Cluster
+	// Reporters is never empty, and has the primary first.
+	Reporters []station
+	Hosts     int
+	Fastest   units.Capacity
+	At        time.Duration
+}
+
+func (l listing) primary() actors.Addr { return l.Reporters[0].Addr }
+
+// gist stands for what makes a listing wrong when it changes.
+func (l listing) gist() uint64 {
+	gist := uint64(min(l.Hosts, 1))
+	for _, r := range l.Reporters {
+		gist = random.Mix(gist ^ random.Mix(uint64(r.Addr)))
+	}
+	return gist
+}
+
+// directory is ordered by cluster. If it is lost, the primaries' renewals restore it.
+type directory []listing
+
+func (d directory) find(c Cluster) (int, bool) {
+	return slices.BinarySearchFunc(d, c, func(l listing, c Cluster) int { return cmp.Compare(l.Cluster, c) })
+}
+
+// directoryOp without a Claim finds the clusters with hosts that may meet Needs. A Claim is granted
+// unless the cluster has a primary other than the claimant and Displaces; either way its result is
+// the listing that then holds.
+type directoryOp struct {
+	At        time.Duration
+	Needs     jobs.Needs
+	Claim     *listing
+	Displaces actors.Addr
+}
+
+func (g *Grid) applyToDirectory(d *directory, _ bool, op directoryOp) (found []listing, changed bool) {
+	current := func(l listing) bool { return (op.At-l.At)/listingRounds <= g.Refresh }
+	if op.Claim == nil {
+		for _, l := range *d {
+			if l.Hosts > 0 && current(l) && g.Tree.admits(l.Cluster, op.Needs) {
+				found = append(found, l)
+			}
+		}
+		return found, false
+	}
+	i, listed := d.find(op.Claim.Cluster)
+	if !listed {
+		*d = slices.Insert(*d, i, *op.Claim)
+	} else if old := (*d)[i]; current(old) && old.primary() != op.Claim.primary() && old.primary() != op.Displaces {
+		return []listing{old}, false
+	}
+	(*d)[i] = *op.Claim
+	return []listing{*op.Claim}, true
+}
+
+func mergeDirectories(winner, loser directory) directory {
+	for _, l := range loser {
+		if i, listed := winner.find(l.Cluster); !listed {
+			winner = slices.Insert(winner, i, l)
+		} else if l.At > winner[i].At {
+			winner[i] = l
+		}
+	}
+	return winner
+}
+
+// consult goes straight to the directory's keeper, if the peer knows it.
+func (p *peer) consult(counter *actors.Counter, op directoryOp, done func([]listing, bool)) {
+	const requestAndReply = 2
+	apply := func() {
+		op.At = p.env.Now()
+		counter.Add(p.env, requestAndReply)
+		p.store.ApplyAt(p.keeper, directoryKey, op, func(found []listing, ok bool) {
+			if p.env.Now()-op.At >= p.grid.Timeout {
+				p.keeper = 0
+			}
+			done(found, ok)
+		})
+	}
+	if p.keeper != 0 {
+		apply()
+		return
+	}
+	p.router.Lookup(directoryKey, func(route overlay.Route, ok bool) {
+		if !ok {
+			done(nil, false)
+			return
+		}
+		p.keeper = route.Owner.Addr
+		apply()
+	})
+}

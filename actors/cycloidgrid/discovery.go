@@ -1,0 +1,153 @@
+package cycloidgrid
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"idlewild/actors"
+	"idlewild/workloads/units"
+)
+
+// querySize is the flow size of Eq. 6 for a request.
+const querySize units.Size = 100
+
+// search is an injection node's work on one request.
+type search struct {
+	peer    *peer
+	request submit
+	query   query
+	// unasked are the suitable clusters that are left, and open counts those being asked.
+	unasked []listing
+	open    int
+	offers  []offer
+	// silence says that a cluster could not be heard.
+	silence bool
+}
+
+// onSubmit makes a host the injection node. A reporter passes the request to a host, if it has one.
+func (p *peer) onSubmit(_ actors.Addr, request submit) {
+	if host := p.drawHost(nil); host >= 0 && !request.Passed {
+		request.Passed = true
+		send(p, discoveryMessages, p.index.records[host].Addr, request)
+		return
+	}
+	p.consult(discoveryMessages, directoryOp{Needs: request.Needs}, func(found []listing, ok bool) {
+		s := &search{peer: p, request: request, query: query{Needs: request.Needs}, silence: !ok}
+		s.unasked = slices.DeleteFunc(found, func(l listing) bool { return slices.Contains(request.Shunned, l.Cluster) })
+		if p.grid.Policy == Sampled {
+			s.prepareSample()
+		}
+		s.proceed()
+	})
+}
+
+// proceed asks all clusters at once, or under Sampled a few at a time until one has an offer.
+func (s *search) proceed() {
+	p := s.peer
+	if len(s.offers) > 0 || len(s.unasked) == 0 {
+		reply(p, discoveryMessages, s.request.Asker, shortlist{Candidates: s.shortlist(), Complete: !s.silence})
+		return
+	}
+	quorum := 1
+	if s.open = len(s.unasked); p.grid.Policy == Sampled {
+		s.open = min(s.open, p.grid.Sample)
+	} else if p.grid.Defence {
+		quorum = 2
+	}
+	asked, self := s.unasked[:s.open], p.station()
+	s.unasked = s.unasked[s.open:]
+	for _, l := range asked {
+		slices.SortStableFunc(l.Reporters, func(a, b station) int {
+			return cmp.Compare(p.grid.Estimator.firstLeg(self, a, querySize), p.grid.Estimator.firstLeg(self, b, querySize))
+		})
+		b := &ballot{search: s, reporters: l.Reporters, quorum: quorum}
+		for range min(quorum, len(l.Reporters)) {
+			b.askNext()
+		}
+	}
+}
+
+// shortlist returns those among whom the client chooses. Under Proximity that is the first step of
+// Algorithm 1; the second needs the delays from the client, which only the client can find out.
+func (s *search) shortlist() []candidate {
+	p, offers := s.peer, s.offers
+	if len(offers) == 0 {
+		return nil
+	}
+	slices.SortFunc(offers, byScore)
+	switch p.grid.Policy {
+	case RoundRobin:
+		offers = offers[p.env.Rand().IntN(len(offers)):][:1]
+	case MinRank:
+		offers = offers[:1]
+	case Sampled:
+		offers = offers[:min(len(offers), surveyed)]
+	case Proximity:
+		offers = offers[:(len(offers)+1)/2]
+	}
+	candidates := make([]candidate, len(offers))
+	for i, o := range offers {
+		if candidates[i].offer = o; p.grid.Policy == Proximity {
+			candidates[i].Delay = p.grid.Estimator.firstLeg(p.station(), o.Host, querySize)
+		}
+	}
+	return candidates
+}
+
+// ballot asks one cluster's reporters, nearest first, until a quorum of them agree.
+type ballot struct {
+	search              *search
+	reporters           []station
+	quorum, asked, open int
+	// answers is in the order of reporters. One that is missing is not Accepted.
+	answers [Reporters]answer
+}
+
+func (b *ballot) askNext() {
+	p, seat := b.search.peer, b.asked
+	b.asked++
+	b.open++
+	t := terms{counter: discoveryMessages, timeout: p.grid.Timeout, tries: p.grid.Tries}
+	call(p, t, b.reporters[seat].Addr, b.search.query, func(a answer, roundTrip time.Duration, ok bool) {
+		if b.answers[seat] = a; ok {
+			p.observe(a.Place, roundTrip)
+		}
+		if b.open--; b.open == 0 {
+			b.count()
+		}
+	})
+}
+
+func (b *ballot) count() {
+	s, env, answers := b.search, b.search.peer.env, b.answers[:b.asked]
+	switch winner := agreed(answers, b.quorum); {
+	case winner >= 0:
+		s.offers = append(s.offers, answers[winner].Offers...)
+	case b.asked < len(b.reporters):
+		if b.quorum > 1 {
+			thirdVotes.Add(env, 1)
+		}
+		b.askNext()
+		return
+	default:
+		discards.Add(env, 1)
+		s.silence = s.silence || slices.ContainsFunc(answers, func(a answer) bool { return !a.Accepted })
+	}
+	if s.open--; s.open == 0 {
+		s.proceed()
+	}
+}
+
+// agreed returns the first answer that comes from the same index as a quorum of them, or -1.
+func agreed(answers []answer, quorum int) int {
+	return slices.IndexFunc(answers, func(a answer) bool {
+		votes := 0
+		for i := range answers {
+			if answers[i].Accepted && answers[i].Digest == a.Digest {
+				votes++
+			}
+		}
+		return a.Accepted && votes >= quorum
+	})
+}

@@ -1,0 +1,131 @@
+package cycloidgrid
+
+import (
+	"cmp"
+	"slices"
+
+	"idlewild/actors"
+	"idlewild/workloads/hosts"
+	"idlewild/workloads/jobs"
+	"idlewild/workloads/random"
+)
+
+// index is a reporter's list of its cluster's hosts.
+type index struct {
+	// records is ordered by address.
+	records []record
+	// turn is where round-robin goes on.
+	turn int
+}
+
+func (x *index) find(addr actors.Addr) (int, bool) {
+	low, high := 0, len(x.records)
+	// Records are too large to be passed to a comparison function.
+	for low < high {
+		if middle := (low + high) / 2; x.records[middle].Addr < addr {
+			low = middle + 1
+		} else {
+			high = middle
+		}
+	}
+	return low, low < len(x.records) && x.records[low].Addr == addr
+}
+
+func (x *index) put(r record) {
+	if i, held := x.find(r.Addr); held {
+		x.records[i] = r
+	} else {
+		x.records = slices.Insert(x.records, i, r)
+	}
+}
+
+func (x *index) remove(i int) { x.records = slices.Delete(x.records, i, i+1) }
+
+func (x *index) replace(records []record) {
+	x.records = records
+	x.clearTickets()
+}
+
+func (x *index) clearTickets() {
+	for i := range x.records {
+		x.records[i].Tickets = 0
+	}
+}
+
+// lacks returns the hosts among records that the index does not have.
+func (x *index) lacks(records []record) (added []actors.Addr) {
+	for i := range records {
+		if _, held := x.find(records[i].Addr); !held {
+			added = append(added, records[i].Addr)
+		}
+	}
+	return added
+}
+
+// digest covers the hosts but not their tickets, in which honest reporters differ.
+func (x *index) digest() (sum uint64) {
+	for i := range x.records {
+		sum += random.Mix(uint64(x.records[i].Addr))
+	}
+	return sum
+}
+
+func (r *record) meets(n jobs.Needs) bool {
+	return n.MetBy(hosts.Host{Capacity: r.Capacity, Memory: r.Memory, Disk: r.Disk, OS: r.OS, Vendor: r.Vendor})
+}
+
+// rank is Eq. 15 with equal weights. The inverse speed is 1 for a host of capacity 1.
+func (r *record) rank() float64 { return (float64(r.Queue+r.Tickets) + 1/float64(r.Capacity)) / 3 }
+
+// best returns up to count suitable hosts, lowest score first, and gives the first a ticket.
+func (x *index) best(needs jobs.Needs, count int, score func(*record) float64) (offers []offer) {
+	for i := range x.records {
+		r := &x.records[i]
+		if !r.meets(needs) {
+			continue
+		}
+		s, place := score(r), len(offers)
+		for place > 0 && s < offers[place-1].Score {
+			place--
+		}
+		if place < count {
+			offers = slices.Insert(offers[:min(len(offers), count-1)], place, offer{Host: r.station, Score: s})
+		}
+	}
+	if len(offers) > 0 {
+		i, _ := x.find(offers[0].Host.Addr)
+		x.records[i].Tickets++
+	}
+	return offers
+}
+
+// next returns the next suitable host in turn, if there is any.
+func (x *index) next(needs jobs.Needs) []offer {
+	for range x.records {
+		r := &x.records[x.turn%len(x.records)]
+		if x.turn = x.turn%len(x.records) + 1; r.meets(needs) {
+			return []offer{{Host: r.station}}
+		}
+	}
+	return nil
+}
+
+func byScore(a, b offer) int {
+	return cmp.Or(cmp.Compare(a.Score, b.Score), cmp.Compare(a.Host.Addr, b.Host.Addr))
+}
+
+func (p *peer) onQuery(caller actors.Caller[answer], q query) {
+	a := answer{ack: p.ack(p.role == Primary || p.role == Replica), Digest: p.index.digest()}
+	switch {
+	case q.Forecast != nil:
+		a.Offers = p.index.best(q.Needs, offersPerCluster, func(r *record) float64 { return q.Forecast.finish(r, p.grid) })
+	case p.grid.Policy == RoundRobin:
+		a.Offers = p.index.next(q.Needs)
+	default:
+		a.Offers = p.index.best(q.Needs, 1, (*record).rank)
+	}
+	for i := range a.Offers {
+		a.Offers[i].Cluster = p.cluster
+	}
+	caller.Reply(p.env, a)
+}

@@ -1,0 +1,177 @@
+package cycloidgrid
+
+import (
+	"time"
+
+	"idlewild/actors"
+	"idlewild/actors/overlay"
+	"idlewild/actors/overlay/store"
+	"idlewild/actors/overlay/vivaldi"
+	"idlewild/workloads/random"
+)
+
+type peer struct {
+	env    *actors.Env
+	grid   *Grid
+	router overlay.Router
+	store  *store.Store[directory, directoryOp, []listing]
+	place  vivaldi.Coordinate
+	lies   bool
+	// keeper is the peer that was last known to own the directory, or nobody.
+	keeper actors.Addr
+
+	membership
+	worker
+	relay
+	// orders are the peer's own jobs, of which the first submitted have been; errands those still open.
+	orders    []Order
+	submitted int
+	errands   map[JobID]*errand
+}
+
+// membership is a peer's place in its cluster.
+type membership struct {
+	cluster Cluster
+	role    Role
+	// tenure counts the changes of role, so that a late answer does not touch the next one.
+	tenure int
+	// primary is nobody for a newcomer, and for a replica that has just blacklisted it.
+	primary actors.Addr
+	// timer is a primary's next refresh, or the end of another peer's wait for its primary.
+	timer     actors.Timer
+	enrolling bool
+	// reporters has the primary first, and then the replicas by falling cyclic index.
+	reporters []station
+	index     index
+	blacklist []actors.Addr
+	office    office
+	trust     trust
+}
+
+func newPeer(env *actors.Env, g *Grid, schema *store.Schema[directory, directoryOp, []listing]) *peer {
+	p := &peer{env: env, grid: g, router: g.Overlay.NewRouter(env), place: vivaldi.Origin(), orders: g.Orders[env.Self()]}
+	p.store, p.cluster = store.New(env, p.router, schema), g.Tree.Of(env.Host())
+	p.lies = int(env.Self().Peer()) < len(g.Liars) && g.Liars[env.Self().Peer()]
+	return p
+}
+
+// Start spreads the founders over one period, and with them the polls of their clusters.
+func (p *peer) Start() {
+	p.awaitOrder()
+	p.router.Join(func() {
+		var wait time.Duration
+		if p.env.Now() == 0 {
+			wait = random.Below(p.env.Rand(), p.grid.Refresh)
+		}
+		p.watch(wait, func() { p.enrol(0) })
+	})
+}
+
+// Leave tells only the overlay: as in the paper, a cluster learns of any departure from silence.
+func (p *peer) Leave() {
+	p.store.Leave()
+	p.router.Leave()
+}
+
+func (p *peer) Snapshot() {
+	for i, order := range p.orders {
+		if i >= p.submitted || p.errands[order.ID] != nil {
+			actors.Emit(p.env, Unfinished{order.ID})
+		}
+	}
+	standing := Standing{Role: p.role, Blacklist: p.blacklist, Neighbours: p.router.Neighbours()}
+	if p.role == Primary {
+		for _, replica := range p.reporters[1:] {
+			standing.Members = append(standing.Members, replica.Addr)
+		}
+		for _, r := range p.index.records {
+			standing.Members = append(standing.Members, r.Addr)
+		}
+	}
+	actors.Emit(p.env, standing)
+}
+
+func (p *peer) become(role Role, primary actors.Addr) {
+	p.env.Cancel(p.timer)
+	p.role, p.primary, p.office, p.trust = role, primary, office{}, trust{}
+	p.tenure++
+	if role == Host {
+		p.reporters, p.index = nil, index{}
+	}
+	actors.Emit(p.env, Became{role})
+}
+
+// watch replaces the peer's timer.
+func (p *peer) watch(wait time.Duration, then func()) {
+	p.env.Cancel(p.timer)
+	p.timer = p.env.After(wait, then)
+}
+
+func (p *peer) station() station {
+	up, down := p.env.Bandwidth()
+	return station{Contact: p.router.Self(), Place: p.place, Up: up, Down: down}
+}
+
+func (p *peer) record() record {
+	h := p.env.Host()
+	return record{station: p.station(), Capacity: h.Capacity, Memory: h.Memory, Disk: h.Disk, OS: h.OS, Vendor: h.Vendor, load: p.load()}
+}
+
+func (p *peer) ack(accepted bool) ack { return ack{Accepted: accepted, Place: p.place} }
+
+func (p *peer) observe(remote vivaldi.Coordinate, roundTrip time.Duration) {
+	p.place.Observe(remote, roundTrip, p.env.Rand())
+}
+
+// terms say how a request is made, and which counter its messages go to.
+type terms struct {
+	counter *actors.Counter
+	timeout time.Duration
+	tries   int
+}
+
+// insist is for a peer whose loss would be costly to assume. It takes up to Grid.Patience.
+func (p *peer) insist(counter *actors.Counter) terms {
+	return terms{counter: counter, timeout: p.grid.Timeout, tries: p.grid.Tries + 1}
+}
+
+// call is actors.Retry that counts the messages, and times the try that is answered.
+func call[Q, R any](p *peer, t terms, to actors.Addr, request Q, done func(reply R, roundTrip time.Duration, ok bool)) {
+	sent := p.env.Now()
+	t.counter.Add(p.env, 1)
+	actors.Call(p.env, to, request, t.timeout, func(reply R, ok bool) {
+		if ok {
+			t.counter.Add(p.env, 1)
+		} else if t.tries > 1 {
+			call(p, terms{t.counter, t.timeout, t.tries - 1}, to, request, done)
+			return
+		}
+		done(reply, p.env.Now()-sent, ok)
+	})
+}
+
+func send[M any](p *peer, counter *actors.Counter, to actors.Addr, message M) {
+	if to != p.env.Self() {
+		counter.Add(p.env, 1)
+	}
+	actors.Send(p.env, to, message)
+}
+
+func reply[R any](p *peer, counter *actors.Counter, to actors.Caller[R], message R) {
+	if to.Addr != p.env.Self() {
+		counter.Add(p.env, 1)
+	}
+	to.Reply(p.env, message)
+}
+
+// ping finds out whether a peer is there.
+func (p *peer) ping(counter *actors.Counter, to actors.Addr, done func(alive bool)) {
+	call(p, p.insist(counter), to, ping{}, func(pong ack, roundTrip time.Duration, ok bool) {
+		if ok {
+			p.observe(pong.Place, roundTrip)
+		}
+		done(ok)
+	})
+}
+
+func (p *peer) onPing(caller actors.Caller[ack], _ ping) { caller.Reply(p.env, p.ack(true)) }

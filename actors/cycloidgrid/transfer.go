@@ -1,0 +1,81 @@
+package cycloidgrid
+
+import (
+	"time"
+
+	"idlewild/actors"
+	"idlewild/workloads/units"
+)
+
+const (
+	// A holder of an input tries so many relays, and the host itself until it has failed mostFailures times.
+	relaysTried, mostFailures = 2, 4
+	// legSlack is how many times longer than on idle links a leg may take before it counts as lost.
+	// It doubles with each failure, so that crowded links get through in the end.
+	legSlack = 32
+)
+
+func (p *peer) onParcel(_ actors.Addr, c parcel) {
+	for range p.grid.Tries {
+		reply(p, jobMessages, c.Receipt, p.ack(true))
+	}
+	p.forward(c, 0)
+}
+
+// forward takes an input one leg further. If it gives up, the client notices the silence.
+func (p *peer) forward(c parcel, failures int) {
+	switch {
+	case c.Target.Addr == p.env.Self():
+		p.receiveInput(c.Attempt)
+	case failures < relaysTried:
+		p.nextHop(c.Target, func(next actors.Addr) { p.greet(next, c, failures) })
+	case failures < mostFailures:
+		p.greet(c.Target.Addr, c, failures)
+	}
+}
+
+// greet makes sure of the next peer before it spends the uplink on it.
+func (p *peer) greet(next actors.Addr, c parcel, failures int) {
+	send(p, jobMessages, c.Client, carrying{c.Attempt})
+	call(p, p.insist(jobMessages), next, greeting{}, func(s station, roundTrip time.Duration, ok bool) {
+		if !ok {
+			p.dropLinks(next)
+			p.forward(c, failures+1)
+			return
+		}
+		p.observe(s.Place, roundTrip)
+		p.haul(s, c, failures)
+	})
+}
+
+func (p *peer) onGreeting(caller actors.Caller[station], _ greeting) {
+	caller.Reply(p.env, p.station())
+}
+
+// haul sends the input, and until the receipt comes watches the receiver and reassures the client.
+func (p *peer) haul(next station, c parcel, failures int) {
+	var watch actors.Timer
+	end := func(_ ack, ok bool) {
+		p.env.Cancel(watch)
+		if p.sending--; !ok {
+			p.forward(c, failures+1)
+		}
+	}
+	limit := units.Seconds(service(p.station(), next, c.Size).Seconds() * float64(int(legSlack)<<failures))
+	c.Receipt = actors.Expect(p.env, plus(limit, p.grid.Patience()), end)
+	var beat func()
+	beat = func() {
+		watch = p.env.After(p.grid.Heartbeat, beat)
+		send(p, jobMessages, c.Client, carrying{c.Attempt})
+		p.ping(jobMessages, next.Addr, func(alive bool) {
+			if !alive && p.env.Cancel(c.Receipt.Token) {
+				p.dropLinks(next.Addr)
+				end(ack{}, false)
+			}
+		})
+	}
+	watch = p.env.After(p.grid.Heartbeat, beat)
+	p.sending++
+	jobMessages.Add(p.env, 1)
+	actors.SendBulk(p.env, next.Addr, c, c.Size)
+}

@@ -1,0 +1,31 @@
+# Figures 6a to 10a of the paper. For one of them, vary only the gap and the policy, and --set the rest.
+version: 1
+description: Response time against the arrival rate, by traffic, peers and churn
+peers: 1000
+duration: 1d
+warmup: 2.5h
+network:
+  topology: {model: waxman, routers: 500}
+  uplink: {uniform: [10Mbps, 1Gbps]}
+  downlink: {uniform: [10Mbps, 1Gbps]}
+  background: medium
+hosts: {model: volunteers}
+experiment:
+  kind: cycloidgrid
+  policy: proximity         # proximity | min-rank | round-robin | sampled
+  ccr: 2
+  assumed_traffic: medium
+  upkeep: 10m
+sweep:
+  cases:
+    figure-6: {network.background: heavy, experiment.assumed_traffic: heavy}
+    figure-7: {}
+    figure-8: {peers: 3000, network.background: heavy, experiment.assumed_traffic: heavy}
+    figure-9: {peers: 3000}
+    figure-10: {peers: 3000, churn.model: poisson, churn.rate: 25.21/h}
+  vary:
+    experiment.jobs.gap:
+      - {weibull: {shape: 4.25, scale: 9s}}
+      - {weibull: {shape: 4.25, scale: 7.86s}}
+      - {weibull: {shape: 4.25, scale: 5s}}
+    experiment.policy: [round-robin, min-rank, proximity, sampled]

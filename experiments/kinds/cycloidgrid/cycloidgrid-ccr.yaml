@@ -1,0 +1,22 @@
+# The paper does not say how large its inputs are, and the gain of proximity depends on that.
+version: 1
+description: Response time against the ratio of communication to computation
+peers: 1000
+duration: 1d
+warmup: 2.5h
+network:
+  topology: {model: waxman, routers: 500}
+  uplink: {uniform: [10Mbps, 1Gbps]}
+  downlink: {uniform: [10Mbps, 1Gbps]}
+  background: medium
+hosts: {model: volunteers}
+experiment:
+  kind: cycloidgrid
+  policy: proximity         # proximity | min-rank | round-robin | sampled
+  ccr: 2
+  assumed_traffic: medium
+  upkeep: 10m
+sweep:
+  vary:
+    experiment.ccr: [0, 0.5, 2, 4]
+    experiment.policy: [round-robin, min-rank, proximity, sampled]

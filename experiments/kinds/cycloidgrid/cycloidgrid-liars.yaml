@@ -1,0 +1,23 @@
+# Section 3.5 of the paper. jobs_misled counts the jobs that were sent to a host that does not exist.
+version: 1
+description: Peers that forge records, with the defence off and on
+peers: 1000
+duration: 1d
+warmup: 2.5h
+network:
+  topology: {model: waxman, routers: 500}
+  uplink: {uniform: [10Mbps, 1Gbps]}
+  downlink: {uniform: [10Mbps, 1Gbps]}
+  background: medium
+hosts: {model: volunteers}
+experiment:
+  kind: cycloidgrid
+  policy: proximity         # proximity | min-rank | round-robin | sampled
+  ccr: 2
+  assumed_traffic: medium
+  upkeep: 10m
+  liars: 10%
+sweep:
+  vary:
+    experiment.policy: [proximity, sampled]
+    experiment.defence: [false, true]

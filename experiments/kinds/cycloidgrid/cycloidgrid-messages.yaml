@@ -1,0 +1,25 @@
+# Figure 12 of the paper.
+version: 1
+description: Messages per job against the number of peers, under churn
+peers: 1000
+duration: 1d
+warmup: 2.5h
+network:
+  topology: {model: waxman, routers: 500}
+  uplink: {uniform: [10Mbps, 1Gbps]}
+  downlink: {uniform: [10Mbps, 1Gbps]}
+  background: medium
+hosts: {model: volunteers}
+churn:
+  model: poisson
+  rate: 36.81/h           # tau = 1.63 min
+experiment:
+  kind: cycloidgrid
+  policy: proximity         # proximity | min-rank | round-robin | sampled
+  ccr: 2
+  assumed_traffic: medium
+  upkeep: 10m
+sweep:
+  vary:
+    peers: [500, 1000, 2000, 3000]
+    experiment.policy: [proximity, sampled]

@@ -1,0 +1,24 @@
+# Ghafarian et al. (2013), section 5: the medium arrival rate and task length, with medium traffic.
+version: 1
+description: The CycloidGrid paper's medium point, under four policies
+peers: 1000
+duration: 1d
+warmup: 2.5h
+network:
+  topology: {model: waxman, routers: 500}
+  uplink: {uniform: [10Mbps, 1Gbps]}
+  downlink: {uniform: [10Mbps, 1Gbps]}
+  background: medium
+hosts: {model: volunteers}
+experiment:
+  kind: cycloidgrid
+  policy: proximity         # proximity | min-rank | round-robin | sampled
+  ccr: 2
+  assumed_traffic: medium
+  upkeep: 10m
+  jobs:
+    gap: {weibull: {shape: 4.25, scale: 7.86s}}
+    task_mean: 5.417        # its square, with the spread, gives tasks of 66.55 s
+sweep:
+  vary:
+    experiment.policy: [round-robin, min-rank, proximity, sampled]

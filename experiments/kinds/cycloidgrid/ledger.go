@@ -1,0 +1,180 @@
+package cycloidgrid
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"idlewild/actors"
+	"idlewild/actors/cycloidgrid"
+	"idlewild/experiments/kind"
+	"idlewild/workloads/jobs"
+	"idlewild/workloads/units"
+)
+
+const responseTime = "response_time"
+
+// phases are the parts of a response time. Discovery includes attempts that were lost, and transfer
+// the result's way back.
+var phases = [...]string{"discovery", "transfer", "queueing", "running"}
+
+// ledger follows each job through the peers' records.
+type ledger struct {
+	world   *kind.World
+	entries []entry
+	// incarnations has the highest that each peer ever reaches.
+	incarnations []uint32
+	// misplaced says that a job ran on a host that fails its needs, and unearned that a client took a
+	// result that no host had computed in full.
+	misplaced, unearned bool
+}
+
+type entry struct {
+	jobs.Job
+	client actors.Addr
+	input  units.Size
+	runs   []run
+	// Exactly one of these three counts is 1 at the end.
+	completed, unsatisfiable, unfinished int
+	misled                               bool
+	phases                               [len(phases)]time.Duration
+}
+
+type run struct {
+	cycloidgrid.Ran
+	ended time.Duration
+}
+
+func newLedger(world *kind.World, all []jobs.Job) *ledger {
+	l := &ledger{world: world, entries: make([]entry, len(all)), incarnations: make([]uint32, world.Peers)}
+	for i, job := range all {
+		l.entries[i].Job = job
+	}
+	for _, e := range world.Timeline.Events {
+		l.incarnations[e.Peer] = e.Incarnation
+	}
+	return l
+}
+
+func (l *ledger) rules() actors.Rule {
+	return actors.Protocol{
+		actors.OnRecord(l.assigned), actors.OnRecord(l.began), actors.OnRecord(l.ran), actors.OnRecord(l.completed),
+		actors.OnRecord(func(_ time.Duration, _ actors.Addr, r cycloidgrid.Unsatisfiable) { l.entries[r.Job].unsatisfiable++ }),
+		actors.OnRecord(func(_ time.Duration, _ actors.Addr, r cycloidgrid.Unfinished) { l.entries[r.Job].unfinished++ }),
+	}
+}
+
+func (l *ledger) assigned(_ time.Duration, _ actors.Addr, r cycloidgrid.Assigned) {
+	if r.Host.Incarnation() > l.incarnations[r.Host.Peer()] {
+		l.entries[r.Job].misled = true
+	}
+}
+
+func (l *ledger) began(_ time.Duration, host actors.Addr, r cycloidgrid.Began) {
+	l.misplaced = l.misplaced || !l.entries[r.Job].Needs.MetBy(l.world.Hosts.Of(int(host.Peer())))
+}
+
+func (l *ledger) ran(at time.Duration, host actors.Addr, r cycloidgrid.Ran) {
+	e := &l.entries[r.Attempt.Job]
+	if at-r.Started >= l.world.Hosts.Of(int(host.Peer())).Capacity.Time(e.Work) {
+		e.runs = append(e.runs, run{Ran: r, ended: at})
+	}
+}
+
+func (l *ledger) completed(at time.Duration, _ actors.Addr, c cycloidgrid.Completed) {
+	e := &l.entries[c.Attempt.Job]
+	e.completed++
+	i := slices.IndexFunc(e.runs, func(r run) bool { return r.Attempt == c.Attempt })
+	if i < 0 {
+		l.unearned = true
+		return
+	}
+	r := e.runs[i]
+	e.phases = [...]time.Duration{r.Accepted - e.At, r.Arrived - r.Accepted + at - r.ended, r.Started - r.Arrived, r.ended - r.Started}
+	e.runs = nil
+}
+
+// gauges has the run's health: the share of an interval's jobs that found a lasting host at once.
+func (l *ledger) gauges(prompt time.Duration) []kind.Gauge {
+	rest := l.entries
+	return []kind.Gauge{{Name: "placed_promptly_share", Read: func(in kind.Interval) (part, whole float64) {
+		for ; len(rest) > 0 && rest[0].At < in.To; rest = rest[1:] {
+			if e := &rest[0]; e.unfinished == 0 {
+				if whole++; e.completed > 0 && e.phases[0] <= prompt {
+					part++
+				}
+			}
+		}
+		return part, whole
+	}}}
+}
+
+// judge checks all jobs, and measures those that came after the warm-up.
+func (l *ledger) judge(outcome *kind.Outcome) {
+	once := !l.unearned
+	var measured []*entry
+	for i := range l.entries {
+		e := &l.entries[i]
+		once = once && e.completed+e.unsatisfiable+e.unfinished == 1
+		if e.At >= l.world.Warmup && e.At < outcome.End {
+			measured = append(measured, e)
+		}
+	}
+	outcome.Checks["constraints_met"], outcome.Checks["jobs_accounted_once"] = !l.misplaced, once
+	count(outcome, measured)
+	measureResponses(outcome, measured)
+}
+
+func count(outcome *kind.Outcome, measured []*entry) {
+	const notable = 0.05
+	var completed, unsatisfiable, unfinished, misled, input float64
+	for _, e := range measured {
+		completed += float64(e.completed)
+		unsatisfiable += float64(e.unsatisfiable)
+		unfinished += float64(e.unfinished)
+		if input += float64(e.input); e.misled {
+			misled++
+		}
+	}
+	m, all := outcome.Metrics, float64(len(measured))
+	m["jobs"], m["jobs_completed"], m["jobs_unsatisfiable"], m["jobs_running"], m["jobs_misled"] = all, completed, unsatisfiable, unfinished, misled
+	if all == 0 {
+		outcome.Warnings = append(outcome.Warnings, "no job came after the warm-up; make the run longer")
+		return
+	}
+	m["mean_input_bytes"] = input / all
+	m["discovery_messages_per_job"] = m["discovery_messages"] / all
+	m["messages_per_job"] = (m["discovery_messages"] + m["index_messages"] + m["job_messages"] + m["lookup_messages"]) / all
+	if unfinished > notable*all {
+		outcome.Warnings = append(outcome.Warnings, fmt.Sprintf(
+			"%.0f of %.0f jobs were still running at the end, and mean_response_s leaves them out; make the run longer or the load lighter", unfinished, all))
+	}
+	if unsatisfiable > all/2 {
+		outcome.Warnings = append(outcome.Warnings, fmt.Sprintf(
+			"%.0f of %.0f jobs found no host; reporters run no jobs, so use more peers or a coarser experiment.tree", unsatisfiable, all))
+	}
+}
+
+func measureResponses(outcome *kind.Outcome, measured []*entry) {
+	var responses []time.Duration
+	var sums [len(phases)]float64
+	var total float64
+	for _, e := range measured {
+		if e.completed == 0 {
+			continue
+		}
+		var response time.Duration
+		for i, d := range e.phases {
+			response += d
+			sums[i] += d.Seconds()
+		}
+		responses, total = append(responses, response), total+response.Seconds()
+	}
+	if outcome.Durations[responseTime] = responses; total == 0 {
+		return
+	}
+	outcome.Metrics["mean_response_s"] = total / float64(len(responses))
+	for i, phase := range phases {
+		outcome.Metrics["mean_"+phase+"_s"], outcome.Metrics[phase+"_share"] = sums[i]/float64(len(responses)), sums[i]/total
+	}
+}
