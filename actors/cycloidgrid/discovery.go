@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"idlewild/actors"
+	"idlewild/workloads/random"
 	"idlewild/workloads/units"
 )
 
@@ -68,23 +69,28 @@ func (s *search) proceed() {
 	}
 }
 
-// shortlist returns those among whom the client chooses. Under Proximity that is the first step of
+// narrow returns the offers among which the client chooses. Under Proximity that is the first step of
 // Algorithm 1; the second needs the delays from the client, which only the client can find out.
+func (policy Policy) narrow(offers []offer, stream *random.Stream) []offer {
+	slices.SortFunc(offers, byScore)
+	switch {
+	case len(offers) == 0:
+		return nil
+	case policy == RoundRobin:
+		return offers[stream.IntN(len(offers)):][:1]
+	case policy == MinRank:
+		return offers[:1]
+	case policy == Sampled:
+		return offers[:min(len(offers), surveyed)]
+	}
+	return offers[:(len(offers)+1)/2]
+}
+
 func (s *search) shortlist() []candidate {
-	p, offers := s.peer, s.offers
+	p := s.peer
+	offers := p.grid.Policy.narrow(s.offers, p.env.Rand())
 	if len(offers) == 0 {
 		return nil
-	}
-	slices.SortFunc(offers, byScore)
-	switch p.grid.Policy {
-	case RoundRobin:
-		offers = offers[p.env.Rand().IntN(len(offers)):][:1]
-	case MinRank:
-		offers = offers[:1]
-	case Sampled:
-		offers = offers[:min(len(offers), surveyed)]
-	case Proximity:
-		offers = offers[:(len(offers)+1)/2]
 	}
 	candidates := make([]candidate, len(offers))
 	for i, o := range offers {

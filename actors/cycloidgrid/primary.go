@@ -28,13 +28,13 @@ type office struct {
 
 // lead follows a claim that the directory has granted. A replica keeps its index and its fellow.
 func (p *peer) lead(granted listing) {
-	if p.role == Primary {
+	switch p.role {
+	case Primary:
 		p.office.listed, p.office.rival = granted.gist(), 0
 		return
-	}
-	if p.role == Replica {
+	case Replica:
 		elections.Add(p.env, 1)
-	} else if p.role == Host {
+	case Host:
 		rebuilds.Add(p.env, 1)
 	}
 	p.reporters = append([]station{p.station()}, p.fellows()...)
