@@ -25,6 +25,7 @@ require (
 
 require (
 	github.com/Workiva/go-datastructures v1.1.6 // indirect
+	github.com/antchfx/xpath v1.4.1 // indirect
 	github.com/beorn7/perks v1.0.1 // indirect
 	github.com/cespare/xxhash/v2 v2.3.0 // indirect
 	github.com/chromedp/cdproto v0.160.1 // indirect
