@@ -40,14 +40,17 @@ func Serve(ctx context.Context, spec Spec, part Part) error {
 	answer := s.progress()
 	answer.Dispatch, answer.Shards = spec.Config.dispatch(), len(s.shards)
 	for last := false; ; {
-		if err := errors.Join(ctx.Err(), send(part.Loop, answer)); err != nil || last {
+		if ctx.Err() != nil { // The peers may have been halted halfway.
+			return ctx.Err()
+		}
+		if err := send(part.Loop, answer); err != nil || last {
 			return err
 		}
 		o, err := receive[order](part.Loop)
 		if err == nil {
 			answer, err = s.obey(o)
 		}
-		if err != nil {
+		if err != nil && ctx.Err() == nil {
 			return errors.Join(err, send(part.Loop, report{Trouble: err.Error()}))
 		}
 		last = o.Verb == orderDigest
@@ -110,9 +113,6 @@ func (s *server) window(o order) (report, error) {
 		}
 	}
 	s.runWindow(o.At)
-	if s.world.Halt.Load() && s.standing().Failure == nil {
-		return report{}, errors.New("the worker is stopping")
-	}
 	answer := s.progress()
 	var err error
 	answer.Receivers, err = s.ship()

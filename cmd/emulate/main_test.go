@@ -30,12 +30,21 @@ type sweep struct {
 	Cells []struct{ Runs []summary }
 }
 
+// newCommand splits line at spaces. A tab stands for a space within an argument.
+func newCommand(t *testing.T, line string, env ...string) *exec.Cmd {
+	args := strings.FieldsFunc(line, func(r rune) bool { return r == ' ' })
+	for i := range args {
+		args[i] = strings.ReplaceAll(args[i], "\t", " ")
+	}
+	command := exec.CommandContext(t.Context(), os.Args[0], args...)
+	command.Env = append(os.Environ(), append(env, asCommand+"=1", "GORACE=atexit_sleep_ms=0")...)
+	return command
+}
+
 // emulate runs a command line, which must succeed, and returns its JSON.
 func emulate[T summary | sweep](t *testing.T, line string) (result T) {
 	t.Helper()
-	args := append(strings.Fields(line), "--json", "--out", filepath.Join(t.TempDir(), "out"))
-	command := exec.CommandContext(t.Context(), os.Args[0], args...)
-	command.Env = append(os.Environ(), asCommand+"=1", "GORACE=atexit_sleep_ms=0")
+	command := newCommand(t, line+" --json --out "+filepath.Join(t.TempDir(), "out"))
 	var stderr strings.Builder
 	command.Stderr = &stderr
 	out, err := command.Output()

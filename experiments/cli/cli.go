@@ -94,7 +94,7 @@ func (a *app) root() *cobra.Command {
 	root.Flags().BoolVar(&version, "version", false, "print the build, as results record it")
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON document instead of tables")
 	root.PersistentFlags().BoolVarP(&a.console.quiet, "quiet", "q", false, "show no progress; results, warnings and errors remain")
-	root.AddCommand(a.runCommand(), a.sweepCommand(), a.listCommand(), a.showCommand(), a.checkCommand(), a.reportCommand(), a.childCommand())
+	root.AddCommand(a.runCommand(), a.sweepCommand(), a.listCommand(), a.showCommand(), a.checkCommand(), a.reportCommand(), a.workerCommand(), a.childCommand())
 	root.AddCommand(a.fileCommands()...)
 	root.AddCommand(a.stressCommands()...)
 	for _, command := range root.Commands() {

@@ -69,7 +69,7 @@ func (c *chore) Prepare(world *kind.World) (*kind.Trial, error) {
 	}
 	program := actors.Program{
 		Protocol: actors.Protocol{choreLatency},
-		NewPeer:  func(env *actors.Env) actors.Peer { return &worker{env, c} },
+		NewPeer:  func(env *actors.Env) actors.Peer { return &labourer{env, c} },
 	}
 	if c.Fault == "stall" {
 		program.Patience = time.Minute
@@ -92,18 +92,18 @@ func (c *chore) judge(world *kind.World, outcome *kind.Outcome) {
 	}
 }
 
-type worker struct {
+type labourer struct {
 	env *actors.Env
 	*chore
 }
 
-func (w *worker) Start() {
+func (w *labourer) Start() {
 	if w.env.Self().Peer() == 0 {
 		w.env.After(w.Takes+time.Duration(w.env.Rand().IntN(1000))*time.Millisecond, w.conclude)
 	}
 }
 
-func (w *worker) conclude() {
+func (w *labourer) conclude() {
 	choreLatency.Record(w.env, 20*time.Millisecond)
 	switch w.Fault {
 	case "panic":

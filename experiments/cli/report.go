@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 
 	"github.com/spf13/cobra"
@@ -15,36 +14,61 @@ import (
 )
 
 func (a *app) reportCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "report DIR",
-		Short: "Rebuild report.html and its SVG files from a result folder",
+	var out destination
+	command := &cobra.Command{
+		Use:   "report DIR...",
+		Short: "Rebuild report.html from a result folder, or merge the parts of a sweep",
 		Long: "Rebuild report.html and its SVG files from the folder of a run or a sweep. A sweep may be\n" +
-			"under way or killed: the report shows the runs that it has.",
-		Example: a.examples("report results/stealing-20260101-120000", "report results/mine/runs/2-v1/seed-3"),
+			"under way or killed: the report shows the runs that it has.\n\n" +
+			"Several folders of a sweep's parts are merged into a new one. Given the folder that holds\n" +
+			"them, it merges them there.",
+		Example: a.examples("report results/stealing-20260101-120000", "report results/mine/runs/2-v1/seed-3", "report part-* --out whole"),
 		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return fmt.Errorf("give one DIR, the folder of a run or a sweep, not %d", len(args))
+			if len(args) == 0 {
+				return errors.New("give one DIR, the folder of a run or a sweep, or those of a sweep's parts")
 			}
 			return nil
 		},
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
-		RunE: func(_ *cobra.Command, args []string) error {
-			folder := &results.Folder{Path: args[0]}
-			if err := rebuild(folder); err != nil {
-				return err
-			}
-			path := folder.At(results.PageFile).Path
-			return a.print(results.JSON(map[string]string{"report": path}), "Report: "+report.OneLine(path)+"\n")
-		},
+		RunE:              func(_ *cobra.Command, args []string) error { return a.report(args, &out) },
 	}
+	out.add(command)
+	command.Flag("out").Usage = "merge the parts into `DIR` (default: a new folder under results/)"
+	return command
 }
 
-func rebuild(folder *results.Folder) (err error) {
+func (a *app) report(paths []string, out *destination) error {
+	var parts []*results.Folder
+	for _, path := range paths {
+		parts = append(parts, &results.Folder{Path: path})
+	}
+	folder, hold := parts[0], func(plan *sweep.Plan) (*results.Folder, func(), error) { return out.hold(plan.Scenario) }
+	if within := partsWithin(folder); len(parts) == 1 && within != nil {
+		if out.path == "" {
+			hold = func(*sweep.Plan) (*results.Folder, func(), error) {
+				release, err := folder.Lock()
+				return folder, release, err
+			}
+		}
+		return a.merge(within, hold)
+	}
+	if len(parts) > 1 || out.path != "" {
+		return a.merge(parts, hold)
+	}
+	if err := a.rebuild(folder); err != nil {
+		return err
+	}
+	path := folder.At(results.PageFile).Path
+	return a.print(results.JSON(map[string]string{"report": path}), "Report: "+report.OneLine(path)+"\n")
+}
+
+func (a *app) rebuild(folder *results.Folder) (err error) {
 	origin := document.Origin{Source: folder.Path}
 	switch {
 	case folder.Has(sweep.PlanFile):
 		var result *sweep.Result
 		if result, err = sweep.Load(folder); err == nil {
+			a.sayMissing(result)
 			err = page.Sweep(folder, result)
 		}
 	case folder.Has(results.SummaryFile):

@@ -14,6 +14,7 @@ import (
 	"idlewild/experiments/internal/results"
 	"idlewild/experiments/internal/runner"
 	"idlewild/experiments/internal/scenario"
+	"idlewild/experiments/internal/worker"
 )
 
 type runFlags struct {
@@ -21,6 +22,7 @@ type runFlags struct {
 	out      destination
 	trace    traceFlags
 	profiles profiles
+	team     teamFlags
 }
 
 func (a *app) runCommand() *cobra.Command {
@@ -45,6 +47,7 @@ func (a *app) runCommand() *cobra.Command {
 	}
 	given.addSettings(command)
 	given.out.add(command)
+	given.team.add(command, "divide the peers among")
 	given.trace.add(command)
 	given.profiles.add(command, "to `FILE`")
 	return command
@@ -57,6 +60,16 @@ func (a *app) run(ctx context.Context, s *scenario.Scenario, given *runFlags) er
 	if isInputError(cause) {
 		return cause
 	}
+	var options runner.Options
+	if cause == nil && len(given.team.addresses) > 0 {
+		team, err := given.connect(ctx, run)
+		if err != nil {
+			return err
+		}
+		defer team.Close()
+		options.Parts, cause = team.Divide(ctx, s, false)
+		options.Workers = func() []results.Worker { return team.Farewell(context.WithoutCancel(ctx)) }
+	}
 	folder, err := given.out.claim(s.Name)
 	if err != nil {
 		return err
@@ -65,7 +78,7 @@ func (a *app) run(ctx context.Context, s *scenario.Scenario, given *runFlags) er
 	if cause != nil {
 		summary, err = runner.Abandon(s, cause, folder)
 	} else {
-		summary, err = a.watch(ctx, run, folder, view, &given.trace)
+		summary, err = a.watch(ctx, run, folder, view, &given.trace, options)
 	}
 	if summary == nil {
 		return err
@@ -81,21 +94,32 @@ func (a *app) run(ctx context.Context, s *scenario.Scenario, given *runFlags) er
 	return a.conclude(results.JSON(summary), report.Run(summary, s.Kind)+whereKept(folder), folder, summary.Status, err)
 }
 
-// watch executes a run in this process, under the live view.
-func (a *app) watch(ctx context.Context, run *runner.Run, folder *results.Folder, view *runView, tracing *traceFlags) (*results.Summary, error) {
+// connect returns the workers of a run that can be divided.
+func (f *runFlags) connect(ctx context.Context, run *runner.Run) (*worker.Team, error) {
+	if reason := run.Indivisible(); reason != "" {
+		return nil, f.team.origin().Errorf("", "run it without --workers; a sweep can still use them",
+			"%s cannot be divided: %s", run.Scenario.Kind.Name, reason)
+	}
+	if f.trace.on {
+		return nil, f.team.origin().Errorf("", "trace it without --workers, which gives the same run", "a divided run cannot be traced")
+	}
+	return f.team.connect(ctx)
+}
+
+// watch executes a run under the live view.
+func (a *app) watch(ctx context.Context, run *runner.Run, folder *results.Folder, view *runView, tracing *traceFlags, options runner.Options) (*results.Summary, error) {
 	hooks, finish, err := tracing.open(folder, a.console)
 	if err != nil {
 		return nil, err
 	}
 	a.console.announce(run.Forecast().RealTime)
-	summary, err := run.Execute(ctx, folder, runner.Options{
-		Trace:     hooks,
-		OnWarning: func(warning string) { a.console.warn([]string{warning}) },
-		OnProgress: func(p engine.Progress, expected time.Duration) {
-			view.update(p, expected)
-			a.console.show(view.lines)
-		},
-	})
+	options.Trace = hooks
+	options.OnWarning = func(warning string) { a.console.warn([]string{warning}) }
+	options.OnProgress = func(p engine.Progress, expected time.Duration) {
+		view.update(p, expected)
+		a.console.show(view.lines)
+	}
+	summary, err := run.Execute(ctx, folder, options)
 	return summary, errors.Join(err, finish())
 }
 

@@ -33,6 +33,11 @@ type sweepFlags struct {
 	out      destination
 	jobs     int
 	profiles profiles
+	team     teamFlags
+	partText string
+	part     sweep.Part
+	// carryOut runs one run here or on a worker.
+	carryOut func(context.Context, *scenario.Scenario, child.Order, child.Listener) (*results.Summary, error)
 }
 
 func (a *app) sweepCommand() *cobra.Command {
@@ -50,11 +55,18 @@ func (a *app) sweepCommand() *cobra.Command {
 			if err := given.check(); err != nil {
 				return err
 			}
+			leave, err := a.staff(command, &given)
+			if err != nil {
+				return err
+			}
+			defer leave()
 			return a.sweep(command.Context(), args[0], &given)
 		},
 	}
 	given.addSweep(command)
-	command.Flags().IntVar(&given.jobs, "jobs", runtime.GOMAXPROCS(0), "carry out `N` runs at once on the virtual clock")
+	command.Flags().IntVar(&given.jobs, "jobs", runtime.GOMAXPROCS(0), "carry out `N` runs at once on the virtual clock, here or on each worker")
+	command.Flags().StringVar(&given.partText, "part", "", "carry out only the part `I/N` of the runs; the report command merges the parts")
+	given.team.add(command, "spread the runs over")
 	given.addSettings(command)
 	given.out.add(command)
 	command.Flag("out").Usage = "keep the results in `DIR`: new, empty, or this sweep's own (default: a new folder under results/)"
@@ -62,7 +74,31 @@ func (a *app) sweepCommand() *cobra.Command {
 	return command
 }
 
-func (f *sweepFlags) check() error {
+// staff decides who carries out the runs, and how many at once.
+func (a *app) staff(command *cobra.Command, given *sweepFlags) (leave func(), err error) {
+	given.carryOut = func(ctx context.Context, s *scenario.Scenario, order child.Order, listener child.Listener) (*results.Summary, error) {
+		return child.Run(ctx, a.program, s, order, listener)
+	}
+	team, err := given.team.connect(command.Context())
+	if team == nil {
+		return func() {}, err
+	}
+	if !command.Flags().Changed("jobs") {
+		given.jobs = 0
+	}
+	pool, err := team.Pool(command.Context(), given.jobs)
+	if err != nil {
+		team.Close()
+		return nil, err
+	}
+	given.carryOut, given.jobs = pool.Run, pool.Size()
+	return team.Close, nil
+}
+
+func (f *sweepFlags) check() (err error) {
+	if f.part, err = parsePart(f.partText); err != nil {
+		return err
+	}
 	if f.jobs < 1 {
 		return document.Origin{Source: "--jobs " + strconv.Itoa(f.jobs)}.Errorf("", "give 1 or more", "would run nothing")
 	}
@@ -106,16 +142,18 @@ func (a *app) sweep(ctx context.Context, name string, given *sweepFlags) error {
 	a.sayTroubles(grid, result)
 	again := []string{invocation(a.program), "sweep", shellQuote(name)}
 	resume := strings.Join(slices.Concat(again, given.without(), []string{"--out", shellQuote(folder.Path)}), " ")
-	text := report.Sweep(result) + whereKept(folder)
+	text, status := report.Sweep(result)+whereKept(folder), given.part.Status(result)
 	switch {
 	case err != nil:
 		err = fmt.Errorf("%w\nEvery finished run is kept. To carry on: %s", err, resume)
-	case result.Status == results.Interrupted:
+	case status == results.Interrupted:
 		text += "To carry on: " + resume + "\n"
+	case given.part.Count > 1:
+		text += "To merge the parts: " + invocation(a.program) + " report FOLDER...\n"
 	case len(grid.Seeds) == 1:
 		text += "For error bars: " + strings.Join(slices.Concat(again, given.without("clock", "seeds")), " ") + " --clock virtual --seeds 10\n"
 	}
-	return a.conclude(results.JSON(result), text, folder, result.Status, err)
+	return a.conclude(results.JSON(result), text, folder, status, err)
 }
 
 // fill carries out the runs that the folder lacks, and writes the report.
@@ -130,10 +168,11 @@ func (a *app) fill(ctx context.Context, grid *scenario.Grid, plan *sweep.Plan, f
 	if len(jobs) < all {
 		a.console.notef("%s holds %d of %s already.", folder.Path, all-len(jobs), report.Plural(all, "run"))
 	}
+	jobs = slices.DeleteFunc(jobs, func(job sweep.Job) bool { return !given.part.Has(plan, job) })
 	a.console.warn(grid.Warnings)
 	a.console.announce(time.Duration(float64(realTime(grid, forecasts)) * float64(len(jobs)) / float64(all)))
 	view := &sweepView{console: a.console, name: grid.Name, began: time.Now(), all: all, earlier: all - len(jobs)}
-	result, err := open.Run(ctx, jobs, given.jobs, a.inChildren(grid, view, given.profiles))
+	result, err := open.Run(ctx, jobs, given.jobs, a.inChildren(grid, view, given))
 	return result, cmp.Or(err, page.Sweep(folder, result))
 }
 
@@ -146,16 +185,16 @@ func realTime(grid *scenario.Grid, forecasts []runner.Forecast) time.Duration {
 	return units.Seconds(seconds)
 }
 
-// inChildren gives each run a process of its own on this machine.
-func (a *app) inChildren(grid *scenario.Grid, view *sweepView, profiles profiles) sweep.Executor {
+// inChildren gives each run a process of its own, on this machine or a worker.
+func (a *app) inChildren(grid *scenario.Grid, view *sweepView, given *sweepFlags) sweep.Executor {
 	return func(ctx context.Context, task sweep.Task) (*results.Summary, error) {
 		label := runLabel(grid, task.Cell, grid.Seeds[task.Seed])
 		run := view.begin(label)
 		order := child.Order{
 			Folder: task.Folder.Path, Name: grid.Name, Cores: task.Cores, SkipTopology: task.Seed > 0,
-			CPUProfile: profiles.cpu, MemProfile: profiles.memory,
+			CPUProfile: given.profiles.cpu, MemProfile: given.profiles.memory,
 		}
-		summary, err := child.Run(ctx, a.program, task.Scenario, order, child.Listener{
+		summary, err := given.carryOut(ctx, task.Scenario, order, child.Listener{
 			OnProgress: func(p engine.Progress, expected time.Duration) { view.change(func() { run.update(p, expected) }) },
 			OnWarning:  func(warning string) { a.console.sayf("warning: %s (%s)", warning, label) },
 			OnOutput:   func(line string) { a.console.sayf("%s: %s", label, line) },

@@ -120,6 +120,8 @@ type Trial struct {
 	actors.Program
 	// Finite says that a peer ends the run with Env.Finish. If none does, the run is unfinished.
 	Finite bool
+	// Indivisible, if set, says why all peers must run in the process that judges them.
+	Indivisible string
 	// Warnings name settings that defeat the run's purpose.
 	Warnings []string
 	// Gauges are the kind's own columns of series.csv. The first is the run's health, which a fault

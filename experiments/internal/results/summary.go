@@ -70,6 +70,15 @@ type Host struct {
 	LatenessMs *Lateness `json:"lateness_ms,omitempty"`
 	Warnings   []string  `json:"warnings"`
 	Stack      string    `json:"stack,omitempty"`
+	// Workers are those of a divided run.
+	Workers []Worker `json:"workers,omitempty"`
+}
+
+// Worker is a process that had a part of the peers.
+type Worker struct {
+	Address string `json:"address"`
+	// PeakRSSBytes covers all the time since the worker was started.
+	PeakRSSBytes int64 `json:"peak_rss_bytes"`
 }
 
 // Lateness is how long after their time handlers began, in real milliseconds.

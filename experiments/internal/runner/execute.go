@@ -30,6 +30,9 @@ type Options struct {
 	OnWarning func(string)
 	// Trace may be nil.
 	Trace *engine.Trace
+	// Parts, if set, lead to the workers that have the peers, and Workers describes those after the run.
+	Parts   []engine.Link
+	Workers func() []results.Worker
 	// SkipTopology spares the report its drawing, which is the largest part of it.
 	SkipTopology bool
 }
@@ -76,20 +79,19 @@ func (r *Run) record(result *engine.Result, intervals *results.HistogramLog, opt
 	for _, gauge := range done.gauges {
 		exhibit.Gauges = append(exhibit.Gauges, gauge.Name)
 	}
-	for _, h := range result.Histograms {
-		done.summary.Histograms[h.Name] = byNearestRank(done.summary.Histograms[h.Name], h)
+	if options.Workers != nil && result.Failure == nil {
+		done.summary.Host.Workers = options.Workers()
 	}
 	return done
 }
 
-// byNearestRank gives p the percentiles that the Java reference reader finds in latency.hlog.
-func byNearestRank(p results.Percentiles, h engine.Histogram) results.Percentiles {
-	at := func(percent float64) float64 {
-		return max(p.Min, min(p.Max, milliseconds(time.Duration(results.ValueAt(h.Values, percent)))))
-	}
-	p.P50, p.P90, p.P99, p.P999 = at(50), at(90), at(99), at(99.9)
-	return p
+// Serve runs one part of r's peers, for the process that executes it.
+func (r *Run) Serve(ctx context.Context, part engine.Part, log *zap.Logger) error {
+	return engine.Serve(ctx, r.spec(log, Options{}), part)
 }
+
+// Indivisible says why r cannot be divided among workers, or is empty.
+func (r *Run) Indivisible() string { return r.trial.Indivisible }
 
 // Abandon fills the folder of a run for which Prepare returned cause, or whose process died of it.
 func Abandon(s *scenario.Scenario, cause error, folder *results.Folder) (*results.Summary, error) {
@@ -101,7 +103,7 @@ func (r *Run) spec(log *zap.Logger, options Options) engine.Spec {
 	spec := engine.Spec{
 		Config: r.Scenario.Engine, Program: r.trial.Program, Seed: world.Seed,
 		Network: world.Network, Hosts: world.Hosts, Timeline: world.Timeline, Stalls: r.stalls,
-		Duration: world.Duration, Warmup: world.Warmup, Expected: world.Expected, Log: log, Trace: options.Trace,
+		Duration: world.Duration, Warmup: world.Warmup, Expected: world.Expected, Log: log, Trace: options.Trace, Parts: options.Parts,
 	}
 	if until := world.Timeline.Until; until > 0 && (spec.Duration == 0 || until < spec.Duration) {
 		spec.Duration = until

@@ -6,9 +6,9 @@ import (
 	"strings"
 )
 
-// peakRSS does not ask getrusage, whose peak on Linux includes that of the process which started
+// PeakRSS does not ask getrusage, whose peak on Linux includes that of the process which started
 // this one.
-func peakRSS() int64 {
+func PeakRSS() int64 {
 	status, err := os.ReadFile("/proc/self/status")
 	if err != nil {
 		return 0

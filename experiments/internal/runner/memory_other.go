@@ -4,8 +4,8 @@ package runner
 
 import "runtime"
 
-// peakRSS is estimated by the memory that Go has obtained from the system, which never shrinks.
-func peakRSS() int64 {
+// PeakRSS is estimated by the memory that Go has obtained from the system, which never shrinks.
+func PeakRSS() int64 {
 	var stats runtime.MemStats
 	runtime.ReadMemStats(&stats)
 	return int64(stats.Sys)

@@ -7,7 +7,8 @@ import (
 	"syscall"
 )
 
-func peakRSS() int64 {
+// PeakRSS returns the most memory that this process has had.
+func PeakRSS() int64 {
 	var usage syscall.Rusage
 	if syscall.Getrusage(syscall.RUSAGE_SELF, &usage) != nil {
 		return 0

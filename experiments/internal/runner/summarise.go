@@ -21,7 +21,7 @@ func blank(s *scenario.Scenario) *results.Summary {
 		Version: results.Version, Scenario: s.Name, Kind: s.Kind.Name, Seed: s.Seed, Peers: s.Peers,
 		Metrics: map[string]float64{}, Histograms: map[string]results.Percentiles{},
 		Checks: map[string]bool{}, Warnings: []string{},
-		Host: results.Host{Build: Build(), Clock: string(s.Engine.Clock), PeakRSSBytes: peakRSS(), Warnings: []string{}},
+		Host: results.Host{Build: Build(), Clock: string(s.Engine.Clock), PeakRSSBytes: PeakRSS(), Warnings: []string{}},
 	}
 }
 
@@ -116,7 +116,7 @@ func percentiles(h engine.Histogram) results.Percentiles {
 	}
 	// A bucket's upper edge can lie beyond the exact maximum.
 	at := func(percent float64) float64 {
-		return milliseconds(max(h.Min, min(h.Max, time.Duration(h.Values.ValueAtQuantile(percent)))))
+		return milliseconds(max(h.Min, min(h.Max, time.Duration(results.ValueAt(h.Values, percent)))))
 	}
 	return results.Percentiles{
 		Count: h.Values.TotalCount(), Min: milliseconds(h.Min), Mean: milliseconds(h.Mean), Max: milliseconds(h.Max),

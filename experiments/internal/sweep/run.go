@@ -104,8 +104,13 @@ func (s *Sweep) Run(ctx context.Context, jobs []Job, width int, execute Executor
 		// Runs that shared the machine would make each other late.
 		err = s.runAll(ctx, byClock[engine.Wall], 1, execute)
 	}
+	result, writeErr := s.write()
+	return result, cmp.Or(err, writeErr)
+}
+
+func (s *Sweep) write() (*Result, error) {
 	result := tally(s.plan, s.summaries)
-	return result, cmp.Or(err,
+	return result, cmp.Or(
 		s.folder.Write(tableFile, results.CSV(result.rows())),
 		s.folder.Write(resultFile, results.JSON(result)))
 }

@@ -1,0 +1,75 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+
+	"idlewild/experiments/internal/document"
+	"idlewild/experiments/internal/page"
+	"idlewild/experiments/internal/report"
+	"idlewild/experiments/internal/results"
+	"idlewild/experiments/internal/sweep"
+)
+
+func parsePart(text string) (sweep.Part, error) {
+	if text == "" {
+		return sweep.Part{}, nil
+	}
+	numberText, countText, _ := strings.Cut(text, "/")
+	number, numberErr := strconv.Atoi(numberText)
+	count, countErr := strconv.Atoi(countText)
+	if numberErr != nil || countErr != nil || number < 1 || number > count {
+		return sweep.Part{}, document.Origin{Source: "--part " + text}.Errorf("", "write it as 3/10, counting from 1", "is no part of a sweep")
+	}
+	return sweep.Part{Number: number, Count: count}, nil
+}
+
+// partsWithin returns the sweeps' folders directly inside folder.
+func partsWithin(folder *results.Folder) (parts []*results.Folder) {
+	entries, _ := os.ReadDir(folder.Path) // One that cannot be read holds none.
+	for _, entry := range entries {
+		if part := folder.At(entry.Name()); part.Has(sweep.PlanFile) {
+			parts = append(parts, part)
+		}
+	}
+	return parts
+}
+
+// merge gathers the parts of a sweep in the folder that hold returns, and names what they lack.
+func (a *app) merge(parts []*results.Folder, hold func(*sweep.Plan) (*results.Folder, func(), error)) error {
+	origin := document.Origin{Source: "report"}
+	plan, err := sweep.CommonPlan(parts)
+	if err != nil {
+		return origin.Errorf("", "name only the folders of one sweep's parts", "%v", err)
+	}
+	folder, release, err := hold(plan)
+	if err != nil {
+		return err
+	}
+	defer release()
+	result, err := sweep.Merge(plan, parts, folder)
+	if conflict, ok := errors.AsType[*sweep.ConflictError](err); ok {
+		return origin.Errorf("", "give --out a new folder", "%s %s", folder.Path, conflict.Problem)
+	} else if err != nil {
+		return err
+	}
+	a.sayMissing(result)
+	return errors.Join(page.Sweep(folder, result), a.print(results.JSON(result), report.Sweep(result)+whereKept(folder)))
+}
+
+func (a *app) sayMissing(result *sweep.Result) {
+	const most = 50
+	missing := result.Missing()
+	if len(missing) == 0 {
+		return
+	}
+	named := missing[:min(len(missing), most)]
+	if len(missing) > most {
+		named = append(named, fmt.Sprintf("and %d more", len(missing)-most))
+	}
+	a.console.sayf("warning: %d of %s are missing:\n  %s", len(missing),
+		report.Plural(len(result.Cells)*len(result.Seeds), "run"), strings.Join(named, "\n  "))
+}

@@ -1,0 +1,95 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"go.uber.org/zap"
+
+	"idlewild/experiments/internal/runner"
+	"idlewild/experiments/internal/scenario"
+	"idlewild/experiments/kinds/phold"
+)
+
+// serve returns a team of one worker in this process.
+func serve(t *testing.T) (*Team, string) {
+	t.Setenv("TMPDIR", t.TempDir())
+	catalog, err := scenario.NewCatalog(phold.Kind())
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx, stop := context.WithCancel(t.Context())
+	listening, stopped := make(chan string, 1), make(chan error)
+	go func() {
+		stopped <- (&Server{Catalog: catalog, Log: zap.NewNop()}).Serve(ctx, "127.0.0.1:0", "secret", func(at string) { listening <- at })
+	}()
+	address := <-listening
+	team, err := Connect(t.Context(), []string{address}, "", "secret")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		team.Close()
+		stop()
+		err := <-stopped
+		if left, _ := os.ReadDir(os.TempDir()); err != nil || len(left) > 0 {
+			t.Errorf("the worker ended with %v, and left %v", err, left)
+		}
+	})
+	return team, address
+}
+
+func TestAWorkerTouchesOnlyItsScratchFolder(t *testing.T) {
+	outside := filepath.Join(t.TempDir(), "outside.txt")
+	if err := os.WriteFile(outside, []byte("0 1\n1 0\n"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	team, address := serve(t)
+	naming := func(file string) string {
+		return "experiment: {kind: phold}\nnetwork: {topology: {file: " + file + "}}"
+	}
+	profiled := &runRequest{Scenario: "experiment: {kind: phold}"}
+	profiled.Order.CPUProfile = "../../cpu"
+	for _, c := range []struct {
+		want    string
+		request request
+	}{
+		{"is no name", request{Piece: &piece{Name: "../../escaped"}}},
+		{"is no name", request{Piece: &piece{Name: outside}}},
+		{"is no name", request{Run: profiled}},
+		{"was not sent", request{Run: &runRequest{Scenario: naming(outside)}}},
+		{"was not sent", request{Part: &partRequest{Scenario: naming("inputs/../../x"), Workers: []string{address}}}},
+		{"malformed", request{Part: &partRequest{Index: 3}}},
+		{"empty", request{}},
+	} {
+		session, err := team.open(t.Context(), address)
+		if err != nil || send(session.conn, c.request) != nil {
+			t.Fatalf("the worker is gone: %v", err)
+		}
+		if answer, err := receive[reply](t.Context(), session.conn); !strings.Contains(answer.Refusal, c.want) {
+			t.Errorf("%+v: got %+v (%v), want %q", c.request, answer, err, c.want)
+		}
+	}
+}
+
+func TestAWorkerServesNoOtherBuildAndNoNonsense(t *testing.T) {
+	team, address := serve(t)
+	for _, greeting := range []string{`{"Build":"another"}`, "\xff\x00"} {
+		c, err := team.node.Dial(t.Context(), address, team.node.Address())
+		if err != nil || c.Send([]byte(greeting)) != nil {
+			t.Fatalf("the worker is gone: %v", err)
+		}
+		answer, err := receive[welcome](t.Context(), c)
+		if err == nil && answer.Build == runner.Build() {
+			_, err = c.Receive(t.Context())
+		}
+		if !errors.Is(err, io.EOF) {
+			t.Errorf("%q: the session goes on: %v", greeting, err)
+		}
+	}
+}
