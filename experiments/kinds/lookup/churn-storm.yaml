@@ -21,6 +21,6 @@ experiment:
   upkeep: 15s
 sweep:
   vary:
-    churn.up: [{exponential: 10m}, {exponential: 3m}, {exponential: 1m}]
+    churn.up: [{exponential: 5m}, {exponential: 1m}, {exponential: 15s}]
     experiment.overlay: [chord, cycloid, pastry]
   seeds: 2

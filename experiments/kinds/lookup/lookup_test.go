@@ -84,6 +84,13 @@ func TestAPartitionShowsAndHeals(t *testing.T) {
 	}
 }
 
+// In about one seed in ten, the dead would fill a memory of eight lost peers.
+func TestTheLastSurvivorsRememberEachOther(t *testing.T) {
+	for seed := 1; seed <= 40 && (seed == 1 || !testing.Short()); seed++ {
+		kindtest.Run(t, Kind(), "testdata/last-survivors.yaml", fmt.Sprint("seed=", seed))
+	}
+}
+
 func TestKeysAreLostWithAllTheirHolders(t *testing.T) {
 	m := kindtest.Run(t, Kind(), "lookup", "peers=2000", "network.topology.routers=20", "duration=10s", "experiment.lookups=5000",
 		"experiment.keys=4000", "faults=[{at: 5s, crash: 50%}]").Metrics

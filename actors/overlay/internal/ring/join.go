@@ -24,22 +24,25 @@ func (n *Node) Join(joined func()) {
 		n.begin(joined)
 		return
 	}
-	n.enter(0, joined)
+	n.enter(0, false, joined)
 }
 
 // enter tries one contact after another. A node that cannot get in, and that later newcomers wait
 // for, founds a ring: all who had joined may be gone. If they are not, probes merge the two.
-func (n *Node) enter(failures int, joined func()) {
+// It first tries a peer that has asked it, which may well be a member.
+func (n *Node) enter(failures int, triedStranger bool, joined func()) {
 	doors := n.contacts()
 	if n.stranger != 0 {
 		doors = append(slices.Clip(doors), n.stranger)
-		if failures >= lapsToFound*len(doors) {
+		if failures >= lapsToFound*len(doors) && triedStranger {
 			n.alert = alertRounds
 			n.begin(joined)
 			return
 		}
 	}
-	n.seek(doors[failures%len(doors)], Query{Key: n.self.ID, Avoid: []actors.Addr{n.self.Addr}}, func(p place) {
+	door := doors[failures%len(doors)]
+	triedStranger = triedStranger || door == n.stranger
+	n.seek(door, Query{Key: n.self.ID, Avoid: []actors.Addr{n.self.Addr}}, func(p place) {
 		if p.successor.Known() {
 			n.settle(p, joined)
 			return
@@ -48,7 +51,7 @@ func (n *Node) enter(failures int, joined func()) {
 		if laps := (failures + 1) / len(doors); laps > 0 {
 			pause = actors.Backoff{First: n.config.Timeout, Longest: n.config.Silence(longestPause)}.Pause(n.env, laps)
 		}
-		n.env.After(pause, func() { n.enter(failures+1, joined) })
+		n.env.After(pause, func() { n.enter(failures+1, triedStranger, joined) })
 	})
 }
 

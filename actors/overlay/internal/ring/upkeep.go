@@ -8,8 +8,9 @@ import (
 )
 
 const (
-	// mostLost is how many silent peers a node remembers.
-	mostLost = 8
+	// usualLost is how many silent peers a node remembers, and mostLost how many while it is short of
+	// successors: any one of all that it knew may then be its only way back.
+	usualLost, mostLost = 8, 32
 	// roundsPerProbe is how seldom a node looks itself up through a peer that it has not lost.
 	// Those mostly live, so each such probe costs a whole lookup.
 	roundsPerProbe = 8
@@ -88,10 +89,10 @@ func (n *Node) probe(via actors.Addr) {
 func (n *Node) suspect(addr actors.Addr) {
 	wasSuccessor := n.First(Ahead).Addr == addr
 	if t := n.trouble(); n.forget(addr) && !slices.Contains(t.lost, addr) {
-		if len(t.lost) < mostLost {
+		if len(t.lost) < usualLost || len(t.lost) < mostLost && len(n.lists[Ahead]) < n.config.Neighbours/2 {
 			t.lost = append(t.lost, addr)
 		} else {
-			t.lost[n.env.Rand().IntN(mostLost)] = addr
+			t.lost[n.env.Rand().IntN(len(t.lost))] = addr
 		}
 	}
 	if wasSuccessor {
