@@ -43,6 +43,8 @@ type Node struct {
 	stalledUntil time.Duration
 	// bulk is nil until the incarnation has its first transfer.
 	bulk *bulk
+	// disk is nil until the host stores something. No departure clears it.
+	disk *disk
 }
 
 // Init makes n the given peer, which has not joined yet.
