@@ -1,0 +1,80 @@
+package mesh
+
+import (
+	"slices"
+	"time"
+
+	"idlewild/actors"
+)
+
+// view is a node's final state.
+type view struct {
+	Neighbours, Lost []actors.Addr
+	// Settled is how many of Neighbours, from the first, have had time to learn of their link.
+	Settled int
+}
+
+// Snapshot shows the node to an [Audit].
+func (n *Node) Snapshot() {
+	v := view{Neighbours: n.neighbours, Lost: n.lost}
+	for v.Settled < len(n.links) && n.env.Now()-n.links[v.Settled].since > n.mesh.Timing.Timeout {
+		v.Settled++
+	}
+	actors.Emit(n.env, v)
+}
+
+// Audit is a checker of the mesh that the live peers form at the end of a run.
+type Audit struct {
+	live  []actors.Addr
+	views map[actors.Addr]view
+}
+
+// Rule collects the nodes' snapshots.
+func (a *Audit) Rule() actors.Rule {
+	a.views = map[actors.Addr]view{}
+	return actors.OnRecord(func(_ time.Duration, from actors.Addr, v view) {
+		a.live = append(a.live, from)
+		a.views[from] = v
+	})
+}
+
+// Converged reports whether both ends of every link are live and know of it, and no peer still
+// misses one that is live.
+func (a *Audit) Converged() bool {
+	isLive := func(addr actors.Addr) bool {
+		_, live := a.views[addr]
+		return live
+	}
+	return !slices.ContainsFunc(a.live, func(addr actors.Addr) bool {
+		v := a.views[addr]
+		oneSided := func(other actors.Addr) bool { return !slices.Contains(a.views[other].Neighbours, addr) }
+		return slices.ContainsFunc(v.Neighbours[:v.Settled], oneSided) || slices.ContainsFunc(v.Lost, isLive)
+	})
+}
+
+// Groups returns the sets of live peers that reach each other over links that both ends know of,
+// the largest first.
+func (a *Audit) Groups() [][]actors.Addr {
+	var groups [][]actors.Addr
+	reached := map[actors.Addr]bool{}
+	for _, first := range a.live {
+		if reached[first] {
+			continue
+		}
+		reached[first] = true
+		group := []actors.Addr{first}
+		for i := 0; i < len(group); i++ {
+			for _, other := range a.views[group[i]].Neighbours {
+				if !reached[other] && slices.Contains(a.views[other].Neighbours, group[i]) {
+					reached[other], group = true, append(group, other)
+				}
+			}
+		}
+		groups = append(groups, group)
+	}
+	slices.SortStableFunc(groups, func(a, b []actors.Addr) int { return len(b) - len(a) })
+	return groups
+}
+
+// Degree returns how many neighbours a live peer has.
+func (a *Audit) Degree(addr actors.Addr) int { return len(a.views[addr].Neighbours) }
