@@ -1,0 +1,93 @@
+package search
+
+import (
+	"idlewild/actors"
+	"idlewild/actors/overlay/mesh"
+)
+
+// onWalker lets only the foremost copy of a query go on. Copies arise when an acknowledgement is
+// lost or late, and would otherwise multiply at every step.
+func (p *peer) onWalker(caller actors.Caller[ack], w walker) {
+	p.acknowledge(caller)
+	if !p.seen.advances(p.env.Now(), w.Query.Number, w.Query.Hops) {
+		return
+	}
+	found := p.has.covers(w.Query.Needs)
+	if w.Promised > 0 {
+		leads.Add(p.env, 1)
+		if !found && !p.guide.bearsOut(w) {
+			falseLeads.Add(p.env, 1)
+		}
+	}
+	if found {
+		p.report(w.Query, true)
+		return
+	}
+	p.advance(w, caller.Addr)
+}
+
+func (p *peer) acknowledge(caller actors.Caller[ack]) {
+	queryAcks.Add(p.env, 1)
+	mesh.Reply(p.env, queries, caller, ack{})
+}
+
+// advance takes one step, and another in its place if that peer is silent.
+func (p *peer) advance(w walker, from actors.Addr) {
+	if p.env.Now() >= w.Expires {
+		return
+	}
+	var next actors.Addr
+	switch {
+	case w.Query.Hops == w.Query.Limit:
+	case p.guide != nil:
+		next = p.guide.route(&w)
+	default:
+		next = p.stray(from)
+	}
+	if next == 0 {
+		p.report(w.Query, false)
+		return
+	}
+	w.Query.Hops++
+	mesh.Retry(p.env, queries, next, w, p.Mesh.Timing, func(_ ack, ok bool) {
+		if ok {
+			return
+		}
+		silentSteps.Add(p.env, 1)
+		p.node.Drop(next)
+		if p.guide != nil {
+			p.guide.avoid(&w, next)
+		}
+		p.advance(w, from)
+	})
+}
+
+// stray is a step of the random walk, which turns back only at a dead end.
+func (p *peer) stray(from actors.Addr) actors.Addr {
+	if onward := p.neighboursBut(func(addr actors.Addr) bool { return addr == from }); len(onward) > 0 {
+		return p.anyOf(onward)
+	}
+	return p.anyOf(p.node.Neighbours())
+}
+
+func (p *peer) report(q query, found bool) {
+	result := verdict{q.Number, q.Hops, found}
+	if q.Asker == p.env.Self() {
+		p.accept(q.Asker, result)
+		return
+	}
+	mesh.Retry(p.env, queries, q.Asker, result, p.Mesh.Timing, func(ack, bool) {})
+}
+
+func (p *peer) onVerdict(caller actors.Caller[ack], v verdict) {
+	p.acknowledge(caller)
+	p.accept(caller.Addr, v)
+}
+
+func (p *peer) accept(from actors.Addr, v verdict) {
+	result := Ended{Number: v.Number, Hops: v.Hops}
+	if v.Found {
+		result.Host = from
+	}
+	p.end(result)
+}

@@ -1,0 +1,161 @@
+package search
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"idlewild/actors"
+	"idlewild/actors/search"
+	"idlewild/experiments/kind"
+)
+
+const (
+	queryLatency = "query_latency"
+	// hopsPerVisit is the most steps that a complete search by filters takes for each peer: one to it,
+	// one back to where it came from, and one back to it for nothing.
+	hopsPerVisit = 3
+)
+
+// checker judges each query when its asker has the answer.
+type checker struct {
+	world     *kind.World
+	workload  *search.Workload
+	live      *presence
+	questions []question
+
+	// The tallies go by the time of asking.
+	satisfied, failed *kind.Tally
+
+	unsatisfiable, exhausted, timedOut, stale, wrong, hops float64
+	latencies                                              []time.Duration
+	stored                                                 search.Stored
+	storers                                                int
+}
+
+func newChecker(world *kind.World, workload *search.Workload, supply *supply, questions []question) *checker {
+	return &checker{
+		world: world, workload: workload, live: newPresence(world, supply), questions: questions,
+		satisfied: world.NewTally(), failed: world.NewTally(),
+	}
+}
+
+func (c *checker) rules() actors.Rule {
+	return actors.Protocol{
+		actors.OnRecord(func(at time.Duration, asker actors.Addr, r search.Asked) {
+			c.live.advance(at)
+			q := &c.questions[r.Number]
+			q.asker, q.at, q.satisfiable = asker, at, c.live.able[q.class] > 0
+		}),
+		actors.OnRecord(func(at time.Duration, _ actors.Addr, r search.Ended) { c.ended(at, r) }),
+		actors.OnRecord(func(_ time.Duration, _ actors.Addr, r search.Stored) {
+			c.stored = search.Stored{Bytes: c.stored.Bytes + r.Bytes, Tested: c.stored.Tested + r.Tested, Matched: c.stored.Matched + r.Matched}
+			c.storers++
+		}),
+	}
+}
+
+func (c *checker) ended(at time.Duration, r search.Ended) {
+	c.live.advance(at)
+	q := &c.questions[r.Number]
+	q.ended = true
+	switch named := r.Host != 0; {
+	case named && (q.class == nil || !q.class.able[r.Host.Peer()]):
+		c.wrong++
+	case named && c.live.has(r.Host):
+		q.satisfied = true
+		c.satisfied.Add(q.at, 1)
+		c.hops += float64(r.Hops)
+		c.latencies = append(c.latencies, at-q.at)
+		return
+	case named:
+		c.stale++
+	case !q.satisfiable:
+		c.unsatisfiable++
+		return
+	case r.TimedOut:
+		c.timedOut++
+	default:
+		c.exhausted++
+	}
+	c.failed.Add(q.at, 1)
+}
+
+func (c *checker) gauges() []kind.Gauge {
+	return []kind.Gauge{{Name: "success_share", Ideal: 1, Read: func(in kind.Interval) (float64, float64) {
+		return c.satisfied.In(in), c.satisfied.In(in) + c.failed.In(in)
+	}}}
+}
+
+// close ends the queries that are still open, and returns how many lost their asker.
+func (c *checker) close(outcome *kind.Outcome) (abandoned float64) {
+	c.live.advance(outcome.End - 1)
+	cutOff, overdue := 0, false
+	for number, q := range c.questions {
+		switch {
+		case q.asker == 0 || q.ended:
+		case !c.live.has(q.asker):
+			abandoned++
+		default:
+			// A stall holds the asker's timers back.
+			overdue = overdue || max(q.at, c.world.FaultsOver)+c.workload.Patience() < outcome.End
+			cutOff++
+			c.ended(outcome.End-1, search.Ended{Number: uint32(number), TimedOut: true})
+			c.questions[number].ended = false
+		}
+	}
+	outcome.Checks["queries_end"] = !overdue
+	if cutOff > 0 {
+		outcome.Warnings = append(outcome.Warnings, fmt.Sprintf(
+			"%d queries were still under way at the end, and count as unanswered; make the run longer", cutOff))
+	}
+	return abandoned
+}
+
+func (c *checker) judge(outcome *kind.Outcome) {
+	abandoned, m := c.close(outcome), outcome.Metrics
+	satisfied, failed := float64(len(c.latencies)), c.exhausted+c.timedOut+c.stale+c.wrong
+	m["queries_satisfied"], m["queries_failed"], m["queries_unsatisfiable"], m["queries_abandoned"] = satisfied, failed, c.unsatisfiable, abandoned
+	m["queries_exhausted"], m["queries_timed_out"], m["answers_stale"] = c.exhausted, c.timedOut, c.stale
+	m["hop_limit"] = float64(c.workload.Hops)
+	outcome.Checks["answers_valid"] = c.wrong == 0
+	outcome.Checks["queries_add_up"] = satisfied+failed+c.unsatisfiable+abandoned == m["queries"]
+	outcome.Durations[queryLatency] = c.latencies
+	var waited float64
+	for _, latency := range c.latencies {
+		waited += latency.Seconds()
+	}
+	for name, ratio := range map[string][2]float64{
+		"success_rate":            {satisfied, satisfied + failed},
+		"satisfied_share":         {satisfied, m["queries"] - abandoned},
+		"mean_hops":               {c.hops, satisfied},
+		"mean_response_s":         {waited, satisfied},
+		"messages_per_query":      {m["query_messages"], m["queries"]},
+		"bytes_per_query":         {m["query_bytes"], m["queries"]},
+		"upkeep_bytes_per_peer_s": {m["upkeep_bytes"], m["mean_live_peers"] * (outcome.End - c.world.Warmup).Seconds()},
+		"stored_bytes_per_peer":   {float64(c.stored.Bytes), float64(c.storers)},
+		"false_positive_rate":     {float64(c.stored.Matched), float64(c.stored.Tested)},
+		"false_lead_rate":         {m["false_leads"], m["leads"]},
+	} {
+		if ratio[1] > 0 {
+			m[name] = ratio[0] / ratio[1]
+		}
+	}
+}
+
+// verify requires success of each query in the settled mesh whose asker is connected to an able
+// host. A random walk promises nothing, nor does a limit that is too low to reach every peer.
+func (c *checker) verify(outcome *kind.Outcome, groups [][]actors.Addr, settled time.Duration) {
+	if c.workload.Method == search.RandomWalk || c.workload.Hops < hopsPerVisit*c.world.Peers {
+		return
+	}
+	missed := func(q question) bool {
+		if !q.ended || q.at < settled || q.satisfied || q.class == nil {
+			return false
+		}
+		return slices.ContainsFunc(groups, func(group []actors.Addr) bool {
+			return slices.Contains(group, q.asker) && slices.ContainsFunc(group, func(host actors.Addr) bool { return q.class.able[host.Peer()] })
+		})
+	}
+	outcome.Checks["search_converged"] = !slices.ContainsFunc(c.questions, missed)
+}

@@ -1,0 +1,109 @@
+package search
+
+import (
+	"fmt"
+	"time"
+
+	"idlewild/actors"
+	"idlewild/actors/overlay/mesh"
+	"idlewild/experiments/kind"
+	"idlewild/workloads/setting"
+	"idlewild/workloads/units"
+)
+
+const (
+	mostDegree = 64
+	// settleRounds is how many rounds of upkeep a mesh gets to converge in.
+	settleRounds = 30
+)
+
+// MeshSettings are the keys of a kind that runs on the mesh. Embed them in its settings.
+type MeshSettings struct {
+	Degree  int            `key:"degree" doc:"Number of neighbours that a peer wants. It accepts twice as many."`
+	Upkeep  *time.Duration `key:"upkeep" doc:"Time between two rounds of repair. By default a fiftieth of the run or a tenth of the median session, whichever is shorter."`
+	Timeout *time.Duration `key:"timeout" doc:"Wait for one reply. By default it follows from the network's delays."`
+	Verify  bool           `key:"verify" doc:"Fail the run unless it has converged at its end. Churn and faults must be over 30 rounds of upkeep before."`
+}
+
+// DefaultMeshSettings returns a mesh of degree 4 with derived times.
+func DefaultMeshSettings() MeshSettings { return MeshSettings{Degree: 4} }
+
+// Validate implements setting.Validator.
+func (s *MeshSettings) Validate() error {
+	if s.Timeout != nil && (*s.Timeout <= 0 || *s.Timeout > units.Day) {
+		return setting.Errorf("timeout", "give a time above 0s and up to 1d, or auto", "%s is out of range", units.Format(*s.Timeout))
+	}
+	return within("degree", s.Degree, 2, mostDegree)
+}
+
+func within(key string, value, least, most int) error {
+	if value < least || value > most {
+		return setting.Errorf(key, fmt.Sprintf("give a number from %d to %d", least, most), "%d is out of range", value)
+	}
+	return nil
+}
+
+// MeshRun is a run's mesh with its checker.
+type MeshRun struct {
+	*mesh.Mesh
+	Audit    mesh.Audit
+	Warnings []string
+	// End is when the run stops, and Settled when it must have converged, which may be later.
+	End, Settled time.Duration
+
+	verify bool
+}
+
+// BuildMesh sets the mesh up. The rule of its Audit belongs into the trial's protocol.
+func (s *MeshSettings) BuildMesh(world *kind.World) (*MeshRun, error) {
+	timing := world.Timing(s.Timeout, s.Upkeep)
+	if timing.Upkeep < timing.Timeout {
+		return nil, setting.Errorf("upkeep", "give a longer time, or auto",
+			"%s is shorter than the timeout of %s", units.Format(timing.Upkeep), units.Approx(timing.Timeout))
+	}
+	m := &MeshRun{Mesh: mesh.New(mesh.Config{Degree: s.Degree, Timing: timing}, world.Timeline, world.Seed), End: world.Duration, verify: s.Verify}
+	if until := world.Timeline.Until; until > 0 {
+		m.End = min(m.End, until)
+	}
+	calm := world.FaultsOver
+	for _, e := range world.Timeline.Events {
+		if e.At < m.End {
+			calm = max(calm, e.At)
+		}
+	}
+	m.Settled = units.Seconds(calm.Seconds() + settleRounds*timing.Upkeep.Seconds())
+	if s.Verify && m.Settled > m.End {
+		return nil, setting.Errorf("verify", "make the run longer, lower upkeep, or end the churn with a calm fault",
+			"needs %d rounds of upkeep after the last change at %s", settleRounds, units.Approx(calm))
+	}
+	if world.MedianSession > 0 && timing.Upkeep > world.MedianSession {
+		m.Warnings = append(m.Warnings, fmt.Sprintf("the upkeep period (%s) is longer than the median session (%s); lower experiment.upkeep",
+			units.Approx(timing.Upkeep), units.Approx(world.MedianSession)))
+	}
+	return m, nil
+}
+
+// Judge adds the mesh's metrics and check, and returns its groups of connected peers.
+func (m *MeshRun) Judge(outcome *kind.Outcome) [][]actors.Addr {
+	groups := m.Audit.Groups()
+	live, links := 0, 0
+	for _, group := range groups {
+		for _, addr := range group {
+			live, links = live+1, links+m.Audit.Degree(addr)
+		}
+	}
+	if live > 0 {
+		outcome.Metrics["peers_stranded"] = float64(live - len(groups[0]))
+		outcome.Metrics["mean_degree"] = float64(links) / float64(live)
+	}
+	if m.verify {
+		outcome.Checks["mesh_converged"] = m.Audit.Converged()
+	}
+	return groups
+}
+
+// StressRound returns a period of upkeep for the stress command that suits the network.
+func StressRound(world *kind.World) time.Duration {
+	const timeoutsPerRound, grain = 10, 10 * time.Millisecond
+	return max(world.Timing(nil, nil).Silence(timeoutsPerRound).Round(grain), grain)
+}

@@ -1,0 +1,27 @@
+# One peer in a hundred can serve a query. The floods have the two hop limits on either side of 99%
+# success. Read upkeep_bytes beside query_bytes.
+version: 1
+description: Attenuated Bloom filters against flooding, a random walk and an expanding ring
+peers: 5000
+duration: 5m
+network:
+  topology: {model: waxman, routers: 500}
+hosts: {model: volunteers}
+experiment:
+  kind: search
+  method: bloom             # bloom | flood | random-walk | expanding-ring
+  queries: 1000             # in all
+  mix: [ray-tracing, transcoding, monte-carlo]
+  able: 1%                  # of the peers, for each class of the mix
+  unsatisfiable: 2%         # of the queries
+  degree: 4
+  depth: 3
+  bits: 2048                # for each level
+  upkeep: 1m
+sweep:
+  cases:
+    flood-6: {experiment.method: flood, experiment.hops: 6}
+    flood-5: {experiment.method: flood, experiment.hops: 5}
+    bloom: {experiment.method: bloom}
+    random-walk: {experiment.method: random-walk}
+    expanding-ring: {experiment.method: expanding-ring}

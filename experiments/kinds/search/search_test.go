@@ -1,0 +1,132 @@
+package search
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"idlewild/actors"
+	"idlewild/actors/search"
+	"idlewild/experiments/internal/kindtest"
+	"idlewild/experiments/kind"
+)
+
+var methods = []string{"bloom", "flood", "random-walk", "expanding-ring"}
+
+func small(sets ...string) []string {
+	return append([]string{"peers=100", "network.topology={model: flat, delay: 20ms}", "experiment.queries=100", "experiment.able=5%"}, sets...)
+}
+
+func TestFiltersNeedATenthOfAFloodsMessages(t *testing.T) {
+	sets := small("peers=1000", "experiment.queries=200", "experiment.able=1%")
+	bloom := kindtest.Run(t, Kind(), "search", sets...).Metrics
+	flood := kindtest.Run(t, Kind(), "search", append(sets, "experiment.method=flood")...).Metrics
+	if bloom["success_rate"] < max(0.99, flood["success_rate"]) || bloom["messages_per_query"] > flood["messages_per_query"]/10 {
+		t.Errorf("bloom: %v\nflood: %v", bloom, flood)
+	}
+	if bloom["backtracks"] == 0 || bloom["restarts"] == 0 || bloom["upkeep_bytes"] <= flood["upkeep_bytes"] {
+		t.Errorf("bloom: %v", bloom)
+	}
+}
+
+func TestEveryMethodEndsWhatNobodyCanServeAndAccountsForItsTraffic(t *testing.T) {
+	for _, method := range methods {
+		s := kindtest.Run(t, Kind(), "search", small("experiment.method="+method, "experiment.unsatisfiable=30%")...)
+		m := s.Metrics
+		if m["queries"] != 100 || m["queries_unsatisfiable"] < 15 || m["success_rate"] < 0.95 || len(s.Warnings) > 0 {
+			t.Errorf("%s: %v %v", method, m, s.Warnings)
+		}
+		// A last hello may still be under way.
+		const helloBytes = 40
+		underWay := m["messages_sent"] - m["messages"]
+		if m["query_messages"]+m["upkeep_messages"] != m["messages_sent"] ||
+			underWay == 0 && m["query_bytes"]+m["upkeep_bytes"] != m["bytes"] ||
+			math.Abs(m["query_bytes"]+m["upkeep_bytes"]-m["bytes"]) > underWay*(helloBytes+3*2048/8+10) {
+			t.Errorf("%s: %v", method, m)
+		}
+	}
+}
+
+func TestAFloodReachesAsFarAsItsLimit(t *testing.T) {
+	m := kindtest.Run(t, Kind(), "search", small("peers=1000", "experiment.method=flood", "experiment.hops=2", "experiment.able=0")...).Metrics
+	if math.Abs(m["messages_per_query"]-(4+4*3)) > 0.3 || m["queries_unsatisfiable"] != 100 {
+		t.Errorf("got %v", m)
+	}
+}
+
+func TestFullFiltersMisleadButHostsConfirm(t *testing.T) {
+	m := kindtest.Run(t, Kind(), "search", small("experiment.bits=8", "experiment.hops=300")...).Metrics
+	if m["false_positive_rate"] != 1 || m["false_lead_rate"] < 0.8 || m["success_rate"] != 1 {
+		t.Errorf("got %v", m)
+	}
+}
+
+func TestEveryChurnModelAndFaultWorks(t *testing.T) {
+	trace := "host,start,end\n"
+	for host := range 20 {
+		for start := 5 * host; start < 700; start += 140 {
+			trace += fmt.Sprintf("h%d,%d,%d\n", host, start, start+60+3*host)
+		}
+	}
+	file := filepath.Join(t.TempDir(), "trace.csv")
+	if err := os.WriteFile(file, []byte(trace), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for i, world := range []string{
+		"churn={model: fraction}", "churn={model: poisson, rate: 0.3/s}", "churn.file=" + file,
+		"churn={model: sessions, up: {exponential: 2m}, down: 20s}", "network.loss=10%",
+		"faults=[{at: 1s, join: 20%}, {at: 20s, crash: 20%}, {at: 40s, leave: 20%}, {at: 60s, for: 9s, stall: 50%}," +
+			"{at: 80s, for: 9s, loss: 50%}, {at: 100s, for: 5s, delay: 1s}, {at: 120s, for: 20s, partition: [50%, 50%]}]",
+	} {
+		for _, method := range []string{"bloom", methods[1+i%3]} {
+			sets := small(world, "peers=50", "experiment.able=10%", "experiment.upkeep=10s", "experiment.method="+method)
+			one := kindtest.Run(t, Kind(), "search", append(sets, "engine.shards=1")...)
+			three := kindtest.Run(t, Kind(), "search", append(sets, "engine.shards=3")...)
+			if one.Metrics["success_rate"] < 0.7 || one.Digest != three.Digest || !maps.Equal(one.Metrics, three.Metrics) {
+				t.Errorf("%s, %s: %v\n%v", world, method, one.Metrics, three.Metrics)
+			}
+		}
+	}
+}
+
+func TestAPartitionHeals(t *testing.T) {
+	s := kindtest.Run(t, Kind(), "search", small("peers=50", "experiment.upkeep=3s", "experiment.hops=150", "experiment.verify=true",
+		"faults=[{at: 10s, for: 60s, partition: [50%, 50%]}]")...)
+	if !s.Checks["mesh_converged"] || !s.Checks["search_converged"] || s.Metrics["peers_stranded"] != 0 {
+		t.Errorf("got %v %v", s.Checks, s.Metrics)
+	}
+}
+
+func TestTheCheckerCatchesAWrongHost(t *testing.T) {
+	class := served{able: []bool{false, true}}
+	for host, want := range []bool{false, true} {
+		world, addr := new(kind.World), actors.NewAddr(uint32(host), 1)
+		c := &checker{
+			world: world, workload: new(search.Workload), live: &presence{incarnation: []uint32{1, 1}},
+			questions: []question{{class: &class, asker: addr, satisfiable: true}}, satisfied: world.NewTally(), failed: world.NewTally(),
+		}
+		c.ended(0, search.Ended{Host: addr})
+		outcome := &kind.Outcome{Metrics: map[string]float64{}, Checks: map[string]bool{}, Durations: map[string][]time.Duration{}}
+		if c.judge(outcome); outcome.Checks["answers_valid"] != want {
+			t.Errorf("host %d: %v", host, outcome.Checks)
+		}
+	}
+}
+
+func TestBadSettingsNameTheirKey(t *testing.T) {
+	for set, key := range map[string]string{
+		"hops=0": "hops", "depth=9": "depth", "bits=0": "bits", "width=6": "width", "degree=1": "degree", "mix=[]": "mix", "mix=[chess]": "mix",
+		"upkeep=1ms": "upkeep", "timeout=0s": "timeout", "verify=true": "verify", "scales.gflops.quantum=0": "scales.gflops.quantum",
+		"scales.memory.quantum=1kB": "scales.memory.quantum", "scales.cores.maximum=0": "scales.cores.maximum",
+		"classes.0.software=[ffmpeg]": "classes[0].software", "classes.0.name=transcoding": "classes[1].name",
+	} {
+		if _, err := kindtest.Try(t, Kind(), "search", small("experiment."+set)...); err == nil || !strings.Contains(err.Error(), "experiment."+key) {
+			t.Errorf("%s: %v", set, err)
+		}
+	}
+}

@@ -1,0 +1,118 @@
+package search
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"idlewild/actors/search"
+	"idlewild/workloads/setting"
+	"idlewild/workloads/units"
+)
+
+const (
+	mostQueries = 10_000_000
+	mostHops    = 10_000
+	// mostWalks bounds the answers to one discovery.
+	mostWalks = 1024
+)
+
+type settings struct {
+	Method        string      `key:"method" oneof:"bloom,flood,random-walk,expanding-ring" doc:"Follow attenuated Bloom filters, ask everyone within the hop limit, ask one random neighbour after another, or flood with a growing limit."`
+	Hops          *int        `key:"hops" doc:"Hop limit of a query. By default it follows from the method, the degree and able."`
+	Queries       int         `key:"queries" doc:"Number of queries in all, one for each gridlet. They are evenly spaced, each from a random live peer."`
+	Mix           []string    `key:"mix" doc:"Names of the classes that queries are drawn from, all equally often. Repeat one to make it more common."`
+	Classes       []class     `key:"classes" doc:"What each class of query needs."`
+	Able          units.Share `key:"able" doc:"Share of the peers that can serve each class. Its software is installed on random hosts until so many can."`
+	Unsatisfiable units.Share `key:"unsatisfiable" doc:"Share of the queries that also need a version which nobody has."`
+	Installed     int         `key:"installed" doc:"Number of other applications on each host, which only fill the filters."`
+	Depth         int         `key:"depth" doc:"Number of levels of an attenuated filter: how many hops it sees."`
+	Bits          int         `key:"bits" doc:"Size of one level."`
+	Hashes        int         `key:"hashes" doc:"Number of bits that a key sets."`
+	Width         int         `key:"width" doc:"Number of neighbours that each peer passes a discovery of outer peers on to."`
+	Scales        scales      `key:"scales" doc:"The minimum, maximum and quantum of each resource's keys."`
+	MeshSettings
+}
+
+func defaultSettings() *settings {
+	return &settings{
+		Method: string(search.Bloom), Queries: 1000, Able: 0.01, Installed: 8,
+		Mix: []string{"ray-tracing", "transcoding", "monte-carlo"}, Classes: defaultClasses(),
+		Depth: 3, Bits: 2048, Hashes: 5, Width: 2, Scales: defaultScales(), MeshSettings: DefaultMeshSettings(),
+	}
+}
+
+func (s *settings) Validate() error {
+	err := cmp.Or(
+		within("hops", setting.Or(s.Hops, 1), 1, mostHops), within("queries", s.Queries, 0, mostQueries),
+		within("installed", s.Installed, 0, 1000), within("depth", s.Depth, 1, 8), within("bits", s.Bits, 8, 1<<18),
+		within("hashes", s.Hashes, 1, 32), within("width", s.Width, 1, mostDegree),
+		share("able", s.Able), share("unsatisfiable", s.Unsatisfiable), s.validateMix(), s.MeshSettings.Validate(),
+	)
+	if walks := math.Pow(float64(s.Width), float64(s.Depth+1)); err == nil && walks > mostWalks {
+		return setting.Errorf("width", "lower width or depth", "one discovery would reach %.0f peers, and the limit is %d", walks, mostWalks)
+	}
+	return err
+}
+
+func share(key string, value units.Share) error {
+	if value < 0 || value > 1 {
+		return setting.Errorf(key, "write a share from 0% to 100%", "%v is no share", float64(value))
+	}
+	return nil
+}
+
+func (s *settings) validateMix() error {
+	var names []string
+	for i, c := range s.Classes {
+		if slices.Contains(names, c.Name) {
+			return setting.Errorf(fmt.Sprintf("classes[%d].name", i), "give each class a name of its own", "%q is taken", c.Name)
+		}
+		names = append(names, c.Name)
+	}
+	remedy := "name some of experiment.classes: " + strings.Join(names, ", ")
+	if len(s.Mix) == 0 {
+		return setting.Errorf("mix", remedy, "is empty")
+	}
+	for _, name := range s.Mix {
+		if !slices.Contains(names, name) {
+			return setting.Errorf("mix", remedy, "%q is no class", name)
+		}
+	}
+	return nil
+}
+
+// hops derives a limit from the number of peers that a query must reach to miss every able host
+// only once in a hundred times. A flood pays for all of its limit, and gets just that. The others
+// pay only for what they use, and get a margin.
+func (s *settings) hops(peers int) int {
+	if s.Hops != nil {
+		return *s.Hops
+	}
+	needed := math.Log(100) / max(float64(s.Able), 1/float64(peers))
+	radius := 1
+	for s.reach(radius) < needed && radius < mostHops {
+		radius++
+	}
+	const stepsPerHorizon, spareSteps = 8, 64
+	switch search.Method(s.Method) {
+	case search.Flood:
+		return radius
+	case search.ExpandingRing:
+		return radius + 1
+	case search.RandomWalk:
+		return int(min(2*needed, mostHops))
+	default:
+		return int(min(stepsPerHorizon*needed/s.reach(s.Depth)+spareSteps, mostHops))
+	}
+}
+
+// reach is how many peers are within some hops, if no two paths meet.
+func (s *settings) reach(hops int) float64 {
+	if s.Degree == 2 {
+		return float64(2 * hops)
+	}
+	return float64(s.Degree) * (math.Pow(float64(s.Degree-1), float64(hops)) - 1) / float64(s.Degree-2)
+}
