@@ -1,0 +1,177 @@
+package reliability
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"idlewild/actors"
+	"idlewild/actors/reliability"
+	"idlewild/experiments/kind"
+	"idlewild/workloads/churn"
+)
+
+const responseTime = "task_response"
+
+// checker judges attempts by what their hosts did, not by what the owner believed.
+type checker struct {
+	world    *kind.World
+	model    *reliability.Model
+	attempts []attempt
+	// running has the index of each busy host's attempt.
+	running  map[actors.Addr]int
+	finished map[reliability.Accepted]bool
+	tasks    []submission
+	// responses has a time for each result that was accepted, and unsound says that one of them was
+	// a task's second, or had never been computed.
+	responses []time.Duration
+	unsound   bool
+	census    *reliability.Census
+	described []uint32
+	// The tallies go by the start of an attempt.
+	succeeded, judged *kind.Tally
+}
+
+type attempt struct {
+	reliability.Started
+	host     actors.Addr
+	at       time.Duration
+	finished bool
+}
+
+type submission struct {
+	at   time.Duration
+	done bool
+}
+
+func newChecker(world *kind.World, w *reliability.Workload) *checker {
+	return &checker{
+		world: world, model: &w.Model, running: map[actors.Addr]int{}, finished: map[reliability.Accepted]bool{},
+		census: w.Model.NewCensus(), succeeded: world.NewTally(), judged: world.NewTally(),
+	}
+}
+
+func (c *checker) rules() actors.Rule {
+	return actors.Protocol{
+		actors.OnRecord(func(at time.Duration, _ actors.Addr, _ reliability.Submitted) {
+			c.tasks = append(c.tasks, submission{at: at})
+		}),
+		actors.OnRecord(func(at time.Duration, host actors.Addr, r reliability.Started) {
+			c.running[host] = len(c.attempts)
+			c.attempts = append(c.attempts, attempt{Started: r, host: host, at: at})
+		}),
+		actors.OnRecord(func(_ time.Duration, host actors.Addr, r reliability.Finished) {
+			c.attempts[c.running[host]].finished = true
+			c.finished[reliability.Accepted{Task: r.Task, Host: host}] = true
+			delete(c.running, host)
+		}),
+		actors.OnRecord(c.accepted),
+		actors.OnRecord(func(_ time.Duration, host actors.Addr, r reliability.Described) {
+			c.census.Note(host.Peer(), r.Factors)
+			c.described = append(c.described, host.Peer())
+		}),
+	}
+}
+
+func (c *checker) accepted(at time.Duration, _ actors.Addr, r reliability.Accepted) {
+	t := &c.tasks[r.Task-1]
+	c.unsound = c.unsound || t.done || !c.finished[r]
+	t.done = true
+	c.responses = append(c.responses, at-t.at)
+}
+
+func (c *checker) gauges() []kind.Gauge {
+	return []kind.Gauge{{Name: "attempt_success_share", Ideal: 1, Read: func(in kind.Interval) (float64, float64) {
+		return c.succeeded.In(in), c.judged.In(in)
+	}}}
+}
+
+// metrics adds up and divides.
+type metrics map[string]float64
+
+func (m metrics) ratio(name string, part, whole float64) {
+	if whole > 0 {
+		m[name] = part / whole
+	}
+}
+
+func (c *checker) judge(outcome *kind.Outcome) {
+	m := metrics(outcome.Metrics)
+	c.judgeAttempts(m, outcome.End)
+	c.judgeGroups(m)
+	var waited float64
+	for _, response := range c.responses {
+		waited += response.Seconds()
+	}
+	unfinished := len(c.tasks) - len(c.responses)
+	m["tasks"], m["tasks_completed"], m["tasks_unfinished"] = float64(len(c.tasks)), float64(len(c.responses)), float64(unfinished)
+	m.ratio("mean_response_s", waited, m["tasks_completed"])
+	m.ratio("mean_offers", m["offers"], m["placements"])
+	outcome.Durations[responseTime] = c.responses
+	outcome.Checks["tasks_accepted_once"] = !c.unsound
+	if unfinished > 0 {
+		outcome.Warnings = append(outcome.Warnings, fmt.Sprintf(
+			"%d of %d tasks were unfinished at the end, and are left out of mean_response_s; submit fewer, or make the run longer",
+			unfinished, len(c.tasks)))
+	}
+}
+
+// judgeAttempts leaves out those that were due after the end: only their failures could be known.
+func (c *checker) judgeAttempts(m metrics, end time.Duration) {
+	gone := map[actors.Addr]bool{}
+	for _, e := range c.world.Timeline.Events {
+		if e.Change != churn.Join && e.At < end {
+			gone[actors.NewAddr(e.Peer, e.Incarnation)] = true
+		}
+	}
+	m["attempts"], m["attempts_failed"] = 0, 0
+	failures := map[string]float64{}
+	for _, a := range c.attempts {
+		if a.at+a.Length >= end || !a.finished && !gone[a.host] {
+			continue
+		}
+		failed := 1.0
+		if a.finished {
+			failed = 0
+		}
+		c.judged.Add(a.at, 1)
+		c.succeeded.Add(a.at, 1-failed)
+		m["attempts"]++
+		m["attempts_failed"] += failed
+		for _, name := range []string{a.Class.String(), a.Group.String()} {
+			m[name+"_attempts"]++
+			failures[name] += failed
+		}
+	}
+	m.ratio("task_failure_rate", m["attempts_failed"], m["attempts"])
+	for _, name := range gradeNames() {
+		m[name+"_attempts"] += 0
+		m.ratio(name+"_failure_rate", failures[name], m[name+"_attempts"])
+	}
+}
+
+func (c *checker) judgeGroups(m metrics) {
+	sizes := map[string]float64{}
+	for _, host := range c.described {
+		class, group := c.model.Grade(c.census.Score(host))
+		sizes[class.String()]++
+		sizes[group.String()]++
+	}
+	for _, name := range gradeNames() {
+		m[name+"_hosts"] = sizes[name]
+		m.ratio(name+"_share", sizes[name], float64(len(c.described)))
+	}
+}
+
+func gradeNames() (names []string) {
+	for level := 1; level <= reliability.Levels; level++ {
+		names = append(names, reliability.Class(level).String(), reliability.Group(level).String())
+	}
+	return names
+}
+
+// verify excuses only an owner that is linked with no volunteer.
+func (c *checker) verify(outcome *kind.Outcome, groups [][]actors.Addr) {
+	alone := slices.ContainsFunc(groups, func(group []actors.Addr) bool { return len(group) == 1 && group[0].Peer() == 0 })
+	outcome.Checks["tasks_done"] = alone || len(c.responses) == len(c.tasks)
+}

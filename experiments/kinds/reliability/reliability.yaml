@@ -1,0 +1,25 @@
+# Hosts keep their history for a week, and then get tasks. A failed task starts again elsewhere.
+# Under this session model all hosts behave alike, so only their uptime and speed tell them apart.
+# For hosts that differ, replay a trace: --set churn.file=skype.avt
+version: 1
+description: How often 4-hour tasks fail on random, best-grouped and predicted hosts
+peers: 1000
+duration: 21d
+warmup: 7d
+network:
+  topology: {model: flat, delay: 70ms}
+hosts: {model: volunteers}  # or a BOINC export: --set hosts.file=host.gz
+churn:
+  model: sessions
+  preset: skype
+experiment:
+  kind: reliability
+  policy: predicted         # random | groups | predicted
+  task: 4h
+  tasks: 2000
+  probes: 8
+  bounds: {f: 0.6, c: 0.15}
+  upkeep: 1h
+sweep:
+  vary:
+    experiment.policy: [random, groups, predicted]
