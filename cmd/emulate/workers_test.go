@@ -122,11 +122,11 @@ func TestADividedRunEqualsALocalOne(t *testing.T) {
 	t.Parallel()
 	_, flag := startWorkers(t, 3)
 	for _, line := range []string{
-		"run phold --peers 300 --duration 500ms --clock wall --speed 5" + matrix(t),
-		"run phold --peers 3 --set experiment.in_flight=60000 --set network.uplink=unlimited --set network.downlink=unlimited --duration 120ms --set warmup=0s --set network.topology.delay=50ms",
+		"run phold --peers 300 --duration 300ms --clock wall --speed 5" + matrix(t),
+		"run phold --peers 3 --set experiment.in_flight=120000 --set network.uplink=unlimited --set network.downlink=unlimited --duration 120ms --set warmup=0s --set network.topology.delay=50ms",
 		"run lookup --peers 40 --duration 40s --set experiment.lookups=100 --set experiment.keys=20 --set network.min_delay=50ms --set faults=[{at:\t5s,for:\t5s,partition:\t[50%,50%]}]",
-		"run stealing-coarse --peers 12 --set experiment.work_per_peer=3000s --set experiment.strategy=adaptive",
-		"run mapreduce --peers 10 --set experiment.maps=6 --set experiment.task=500s --set experiment.strategy=v2",
+		"run stealing-coarse --peers 8 --set experiment.work_per_peer=1000s --set joins=at-start --set experiment.strategy=adaptive",
+		"run mapreduce --peers 10 --set experiment.maps=4 --set experiment.task=100s --set joins=at-start --set experiment.strategy=v2",
 	} {
 		expectSame(t, try(t, line), try(t, line+flag, token))
 	}

@@ -66,6 +66,23 @@ var benchmarks = []benchmark{
 			{"10 x the cancelled timers (Chord): ratio of memory", many.mebibytes() / few.mebibytes()},
 		}
 	}},
+	{"workers", func(l *lab) []figure {
+		flag, stop := l.startWorkers(2)
+		defer stop()
+		// With a lookahead of 1 ms, this has 3,000 windows of about four events.
+		sparse, peers := l.emulate("phold --peers 200 --duration 3s --shards 1 %s", flag), l.scaled(1_000_000)
+		local, divided := l.phold(peers, "500ms"), l.emulate("phold --peers %d --duration 500ms --shards 1 %s", peers, flag)
+		var largest float64
+		for _, w := range divided.Host.Workers {
+			largest = max(largest, float64(w.PeakRSSBytes)/(1<<20))
+		}
+		return []figure{
+			{"two one-shard workers, million messages/s", divided.millions()},
+			{"ratio to two local shards", divided.millions() / local.millions()},
+			{"a worker's memory over the local run's", largest / local.mebibytes()},
+			{"a nearly empty window, µs", sparse.Host.WallS / 3000 * 1e6},
+		}
+	}},
 	{"busy-core", func(l *lab) []figure {
 		free := l.phold(l.scaled(100_000), "1s")
 		var done atomic.Bool
@@ -83,7 +100,7 @@ func (l *lab) phold(peers int, duration string) measurement {
 }
 
 func (l *lab) chord(peers, lookups int, duration string) measurement {
-	return l.emulate("lookup --peers %d --set experiment.lookups=%d --duration %s --set experiment.upkeep=30s --shards 2", peers, lookups, duration)
+	return l.emulate("lookup --peers %d --set experiment.lookups=%d --duration %s --set experiment.upkeep=30s --set experiment.keys=0 --shards 2", peers, lookups, duration)
 }
 
 func (l *lab) besideHeap(peers int, duration string) ([]figure, measurement) {
