@@ -67,7 +67,7 @@ func (a *app) run(ctx context.Context, s *scenario.Scenario, given *runFlags) er
 			return err
 		}
 		defer team.Close()
-		options.Parts, cause = team.Divide(ctx, s, false)
+		options.Parts, cause = team.Divide(ctx, s)
 		options.Workers = func() []results.Worker { return team.Farewell(context.WithoutCancel(ctx)) }
 	}
 	folder, err := given.out.claim(s.Name)

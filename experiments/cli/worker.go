@@ -40,7 +40,6 @@ func (a *app) workerCommand() *cobra.Command {
 		},
 	}
 	command.Flags().StringVar(&listen, "listen", "127.0.0.1:7000", "listen at `HOST:PORT`; port 0 takes a free one")
-	command.Flags().BoolVar(&server.AllowExec, "allow-exec", false, "run the outside programs that scenarios name, if their sender allows that too")
 	return command
 }
 

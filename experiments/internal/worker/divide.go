@@ -15,8 +15,8 @@ import (
 )
 
 // Divide has every worker set up its part of s, and returns the engine's links to them.
-func (t *Team) Divide(ctx context.Context, s *scenario.Scenario, allowExec bool) ([]engine.Link, error) {
-	part := partRequest{ID: rand.Text(), AllowExec: allowExec}
+func (t *Team) Divide(ctx context.Context, s *scenario.Scenario) ([]engine.Link, error) {
+	part := partRequest{ID: rand.Text()}
 	for _, session := range t.sessions {
 		part.Workers = append(part.Workers, session.conn.Address)
 	}

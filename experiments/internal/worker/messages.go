@@ -54,10 +54,9 @@ type runRequest struct {
 type partRequest struct {
 	Scenario string
 	// ID is the run's, and Workers has the address of each part.
-	ID        string
-	Workers   []string
-	Index     int
-	AllowExec bool
+	ID      string
+	Workers []string
+	Index   int
 }
 
 // reply has one of its parts set. Done or Refusal is the last of a request's.

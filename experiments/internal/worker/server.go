@@ -21,9 +21,8 @@ import (
 type Server struct {
 	Catalog *scenario.Catalog
 	// Program is the name that the processes of runs are given.
-	Program   string
-	AllowExec bool
-	Log       *zap.Logger
+	Program string
+	Log     *zap.Logger
 
 	node     *remoting.Node
 	sessions sync.WaitGroup
@@ -34,7 +33,8 @@ type Server struct {
 	meetings map[string]chan *remoting.Conn
 }
 
-// Serve listens at address until ctx is done. It calls ready with the address that it has.
+// Serve listens at address until ctx is done. It calls ready with the address that it has. Only ctx,
+// and nothing that a session says, can allow outside programs.
 func (s *Server) Serve(ctx context.Context, address, secret string, ready func(address string)) (err error) {
 	s.mu.Lock()
 	s.meetings = map[string]chan *remoting.Conn{}
