@@ -37,11 +37,11 @@ type Score struct{ A, F, C float64 }
 // S is their sum.
 func (s Score) S() float64 { return s.A + s.F + s.C }
 
-// Class is FC1 to FC4, the first level of the grouping, and Group is AFC1 to AFC4, the second.
-type (
-	Class int
-	Group int
-)
+// Class is the first level of the grouping: FC1 to FC4.
+type Class int
+
+// Group is the second level: AFC1 to AFC4.
+type Group int
 
 // Levels is the number of classes and of groups. Both count from 1, the best.
 const Levels = 4

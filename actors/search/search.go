@@ -54,8 +54,9 @@ type Ask struct {
 
 // The records that peers emit.
 type (
-	// Asked begins the query with that number, and Ended ends it.
+	// Asked begins the query with that number.
 	Asked struct{ Number uint32 }
+	// Ended ends it.
 	Ended struct {
 		Number uint32
 		// Host is zero if none was found.

@@ -24,6 +24,9 @@ func TestWithoutChurnATaskTakesItsLength(t *testing.T) {
 }
 
 func TestMemorylessSessionsFailAsTheFormulaSaysUnderAnyPolicy(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes 2,000 tasks")
+	}
 	want := 1 - math.Exp(-2.0/8)
 	for _, policy := range []string{"random", "predicted"} {
 		m := kindtest.Run(t, Kind(), "reliability", small("peers=100", "duration=8d", "experiment.tasks=1000", "experiment.probes=3",

@@ -84,6 +84,9 @@ func TestEveryChurnModelAndFaultWorks(t *testing.T) {
 			"{at: 80s, for: 9s, loss: 50%}, {at: 100s, for: 5s, delay: 1s}, {at: 120s, for: 20s, partition: [50%, 50%]}]",
 	} {
 		for _, method := range []string{"bloom", methods[1+i%3]} {
+			if testing.Short() && !strings.HasPrefix(world, "faults") {
+				continue
+			}
 			sets := small(world, "peers=50", "experiment.able=10%", "experiment.upkeep=10s", "experiment.method="+method)
 			one := kindtest.Run(t, Kind(), "search", append(sets, "engine.shards=1")...)
 			three := kindtest.Run(t, Kind(), "search", append(sets, "engine.shards=3")...)
