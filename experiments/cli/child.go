@@ -46,6 +46,9 @@ func (a *app) obey(ctx context.Context, order child.Order, folder *results.Folde
 	if order.Cores > 0 && s.Engine.Shards == engine.AutoShards {
 		runtime.GOMAXPROCS(order.Cores)
 	}
+	if order.AllowExec {
+		ctx = runner.AllowExec(ctx)
+	}
 	run, err := runner.Prepare(ctx, s)
 	if err != nil {
 		_, err = runner.Abandon(s, err, folder)

@@ -73,7 +73,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer, kinds
 }
 
 func (a *app) root() *cobra.Command {
-	var version bool
+	var version, allowExec bool
 	root := &cobra.Command{
 		Use:   filepath.Base(a.program),
 		Short: "Emulate peer-to-peer volunteer computing, with the same result for the same seed",
@@ -81,9 +81,13 @@ func (a *app) root() *cobra.Command {
 			"SCENARIO is a YAML file, or the name of a built-in scenario from the list command.",
 		Example: a.examples("sweep quickstart", "run stealing --peers 200 --set churn.share=30%",
 			"sweep stealing-coarse --vary peers=100,300 --vary experiment.strategy=equity,v1", "show stealing > mine.yaml"),
-		SilenceErrors:    true,
-		SilenceUsage:     true,
-		PersistentPreRun: func(*cobra.Command, []string) { a.began = true },
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRun: func(command *cobra.Command, _ []string) {
+			if a.began = true; allowExec {
+				command.SetContext(runner.AllowExec(command.Context()))
+			}
+		},
 		RunE: func(command *cobra.Command, _ []string) error {
 			if !version {
 				return command.Help()
@@ -93,6 +97,7 @@ func (a *app) root() *cobra.Command {
 	}
 	root.Flags().BoolVar(&version, "version", false, "print the build, as results record it")
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON document instead of tables")
+	root.PersistentFlags().BoolVar(&allowExec, "allow-exec", false, "let a scenario run the program that it names, with your rights")
 	root.PersistentFlags().BoolVarP(&a.console.quiet, "quiet", "q", false, "show no progress; results, warnings and errors remain")
 	root.AddCommand(a.runCommand(), a.sweepCommand(), a.listCommand(), a.showCommand(), a.checkCommand(), a.reportCommand(), a.childCommand())
 	root.AddCommand(a.fileCommands()...)

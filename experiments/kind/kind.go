@@ -4,6 +4,7 @@
 package kind
 
 import (
+	"context"
 	"io/fs"
 	"time"
 
@@ -113,6 +114,11 @@ type World struct {
 	Hosts      *hosts.Population
 	Timeline   *churn.Timeline
 	Network    *link.Network
+	// AllowExec says that the user gave --allow-exec. Without it, a kind must start no program that
+	// a scenario names.
+	AllowExec bool
+	// Context ends when the user interrupts. It is for set-up that takes long.
+	Context context.Context
 }
 
 // Trial is one run, ready to start.
@@ -139,6 +145,8 @@ type Outcome struct {
 	Metrics map[string]float64
 	// Durations takes distributions that only a checker knows. Each becomes a histogram of the results.
 	Durations map[string][]time.Duration
+	// Files takes further files for the result folder, by plain names that it has no other use for.
+	Files map[string][]byte
 	// Checks holds the run's checks of itself. A false one fails the run.
 	Checks   map[string]bool
 	Warnings []string

@@ -35,6 +35,7 @@ func Run(ctx context.Context, program string, s *scenario.Scenario, order Order,
 	if err := runner.KeepScenario(s, folder); err != nil {
 		return nil, err
 	}
+	order.AllowExec = runner.ExecAllowed(ctx)
 	p := &process{listener: listener}
 	state, err := p.run(ctx, program, order)
 	switch {

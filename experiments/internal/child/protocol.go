@@ -27,6 +27,8 @@ type Order struct {
 	// Cores, unless it is 0, is how many the run may use.
 	Cores        int
 	SkipTopology bool
+	// AllowExec passes on the parent's --allow-exec. Run sets it.
+	AllowExec bool
 	// CPUProfile and MemProfile name files in Folder, or are empty.
 	CPUProfile, MemProfile string
 }

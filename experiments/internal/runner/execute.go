@@ -3,7 +3,10 @@ package runner
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"maps"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -41,6 +44,8 @@ type record struct {
 	gauges    []results.Column
 	intervals *results.HistogramLog
 	exhibit   *results.Exhibit
+	// files are the kind's own.
+	files map[string][]byte
 }
 
 func emptyRecord(s *scenario.Scenario, cause error) record {
@@ -64,15 +69,18 @@ func (r *Run) Execute(ctx context.Context, folder *results.Folder, options Optio
 
 func (r *Run) record(result *engine.Result, intervals *results.HistogramLog, options Options) record {
 	exhibit := r.exhibit(result, options)
+	var files map[string][]byte
 	if judge := r.trial.Judge; judge != nil {
 		r.trial.Judge = func(outcome *kind.Outcome) {
 			judge(outcome)
+			files = outcome.Files
 			for name, durations := range outcome.Durations {
 				exhibit.Latencies[name] = results.CurveOfSamples(durations)
 			}
 		}
 	}
 	done := record{summary: r.summarise(result), series: result.Series, gauges: r.columns(result), intervals: intervals, exhibit: exhibit}
+	done.files = files
 	for _, gauge := range done.gauges {
 		exhibit.Gauges = append(exhibit.Gauges, gauge.Name)
 	}
@@ -138,7 +146,7 @@ func keep(s *scenario.Scenario, folder *results.Folder, run func(*zap.Logger) re
 	log.Info("run begins", zap.String("scenario", s.Name), zap.Uint64("seed", uint64(s.Seed)), zap.Int("peers", s.Peers))
 	done := run(log)
 	logEnd(log, done.summary)
-	return done.summary, errors.Join(results.WriteError(logFile.Name(), logFile.Close()), done.write(folder))
+	return done.summary, errors.Join(results.WriteError(logFile.Name(), logFile.Close()), done.writeOwn(folder), done.write(folder))
 }
 
 // KeepScenario writes the folder's scenario.yaml, unless it has one.
@@ -147,6 +155,18 @@ func KeepScenario(s *scenario.Scenario, folder *results.Folder) error {
 		return nil
 	}
 	return folder.Write(results.ScenarioFile, results.Text(s.Resolved.YAML()))
+}
+
+// writeOwn writes the kind's files. One that fails does not cost the others.
+func (r record) writeOwn(folder *results.Folder) (err error) {
+	for _, name := range slices.Sorted(maps.Keys(r.files)) {
+		if name != filepath.Base(name) || !filepath.IsLocal(name) || results.IsRunFile(name) {
+			err = errors.Join(err, fmt.Errorf("the kind's file %q needs a plain name that the result folder has no other use for", name))
+			continue
+		}
+		err = errors.Join(err, folder.Write(name, results.Text(string(r.files[name]))))
+	}
+	return err
 }
 
 func (r record) write(folder *results.Folder) error {

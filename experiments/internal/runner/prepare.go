@@ -73,6 +73,7 @@ func prepare(ctx context.Context, s *scenario.Scenario) (*Run, error) {
 
 func buildWorld(ctx context.Context, s *scenario.Scenario, demand kind.Demand) (*kind.World, *faults.Plan, error) {
 	world := &kind.World{Seed: s.Seed, Peers: s.Peers, Duration: s.Duration, Warmup: s.Warmup, Expected: s.Duration}
+	world.AllowExec, world.Context = ExecAllowed(ctx), ctx
 	var err error
 	if world.Hosts, err = s.Hosts.Build(s.Peers, demand.Owners, s.Seed); err != nil {
 		return nil, nil, setting.Under("hosts", err)

@@ -73,7 +73,7 @@ func (r *Run) judge(result *engine.Result) (*kind.Outcome, error) {
 	outcome := &kind.Outcome{
 		Finished: result.Ending == engine.Finished, End: result.End,
 		Metrics: map[string]float64{"mean_live_peers": result.MeanLivePeers}, Checks: map[string]bool{},
-		Durations: map[string][]time.Duration{},
+		Durations: map[string][]time.Duration{}, Files: map[string][]byte{},
 	}
 	for name, count := range result.Counters {
 		outcome.Metrics[name] = float64(count)
