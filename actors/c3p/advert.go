@@ -1,0 +1,129 @@
+package c3p
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"idlewild/actors"
+	"idlewild/workloads/units"
+)
+
+// Resources are each from 0 to 1, which is that of a very good machine or better.
+type Resources struct{ CPU, Memory, Bandwidth float64 }
+
+// The very good machine. A host whose hardware is not known is half as good for capacity 1.
+const (
+	bestGFLOPS                    = 80
+	bestMemory    units.Size      = 8e9
+	bestBandwidth units.Bandwidth = 360e6
+)
+
+func normalise(gflops float64, memory units.Size, bandwidth units.Bandwidth) Resources {
+	return Resources{min(gflops/bestGFLOPS, 1), min(float64(memory)/float64(bestMemory), 1), min(float64(bandwidth/bestBandwidth), 1)}
+}
+
+// rating is the paper's additive model.
+func (r Resources) rating(weights Resources) float64 {
+	return r.CPU*weights.CPU + r.Memory*weights.Memory + r.Bandwidth*weights.Bandwidth
+}
+
+func (p *peer) link() units.Bandwidth {
+	up, down := p.env.Bandwidth()
+	return min(up, down)
+}
+
+func (p *peer) advert() advert {
+	host := p.env.Host()
+	gflops := cmp.Or(float64(host.GFLOPS)*float64(max(host.Cores, 1)), float64(host.Capacity)*bestGFLOPS/2)
+	resources := normalise(gflops, cmp.Or(host.Memory, bestMemory/2), p.link())
+	a := advert{
+		Addr: p.env.Self(), Identity: p.identity, Release: p.Release, Free: resources,
+		Speed: host.Capacity, Link: p.link(), Busy: len(p.held) > 0, Reputation: p.standing.Reputation,
+	}
+	a.Free.CPU /= float64(1 + len(p.held))
+	if p.Economy != nil {
+		a.Price = p.Economy.price(resources.rating(p.Scheduling.Weights), p.demand())
+	}
+	return a
+}
+
+// demand is the share of the peers around that are busy, this one included.
+func (p *peer) demand() float64 {
+	busy, around := min(len(p.held), 1), p.neighbours.fresh(p.env.Now())
+	for _, notice := range around {
+		if notice.Busy {
+			busy++
+		}
+	}
+	return float64(busy) / float64(1+len(around))
+}
+
+func (p *peer) advertise() {
+	offer := p.advert()
+	for _, neighbour := range p.router.Neighbours() {
+		actors.Send(p.env, neighbour.Addr, offer)
+	}
+	p.enrol()
+}
+
+func (p *peer) onAdvert(_ actors.Addr, a advert) {
+	p.neighbours.fresh(p.env.Now())
+	p.neighbours.post(a, p.freshUntil())
+}
+
+func (p *peer) onWithdrawal(from actors.Addr, _ withdrawal) {
+	p.neighbours.remove(from)
+	if p.domain != nil {
+		p.domain.children.remove(from)
+	}
+}
+
+// reputable reports whether a provider may be chosen at all.
+func (p *peer) reputable(a advert) bool {
+	return p.Economy == nil || a.Reputation >= p.Economy.Least
+}
+
+// offers returns the fresh adverts on a board that a consumer of the release can use.
+func (p *peer) offers(b *board, release Release) (found []advert) {
+	for _, notice := range b.fresh(p.env.Now()) {
+		if notice.Release == release && p.reputable(notice.advert) {
+			found = append(found, notice.advert)
+		}
+	}
+	return found
+}
+
+// board holds the latest advert of each peer, ordered by address.
+type board []notice
+
+type notice struct {
+	advert
+	until time.Duration
+}
+
+func (b *board) search(addr actors.Addr) (int, bool) {
+	return slices.BinarySearchFunc(*b, addr, func(n notice, addr actors.Addr) int { return cmp.Compare(n.Addr, addr) })
+}
+
+// post reports whether the peer is new.
+func (b *board) post(a advert, until time.Duration) bool {
+	i, found := b.search(a.Addr)
+	if !found {
+		*b = slices.Insert(*b, i, notice{})
+	}
+	(*b)[i] = notice{a, until}
+	return !found
+}
+
+func (b *board) remove(addr actors.Addr) {
+	if i, found := b.search(addr); found {
+		*b = slices.Delete(*b, i, i+1)
+	}
+}
+
+// fresh drops what has expired, and returns the rest.
+func (b *board) fresh(now time.Duration) board {
+	*b = slices.DeleteFunc(*b, func(n notice) bool { return n.until <= now })
+	return *b
+}

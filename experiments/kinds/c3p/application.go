@@ -1,0 +1,114 @@
+package c3p
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"idlewild/experiments/kind"
+	"idlewild/workloads/gridlet"
+	"idlewild/workloads/gridlet/format"
+	"idlewild/workloads/setting"
+	"idlewild/workloads/units"
+)
+
+// jobSettings say what a job is.
+type jobSettings struct {
+	Application string     `key:"application" oneof:"render,montecarlo,file" doc:"render draws an image by rows; montecarlo adds up histograms; file splits input and passes the parts through program."`
+	Gridlets    int        `key:"gridlets" doc:"Number of gridlets in a job. A file gives fewer if it has fewer places to cut."`
+	Work        units.Work `key:"work" doc:"Mean cost of a gridlet, as time on a host of capacity 1. A file's parts share gridlets times work by their size."`
+	Fragments   int        `key:"fragments" doc:"Number of rows or batches in a kernel's gridlet. A sample is one of them."`
+	Width       int        `key:"width" doc:"Number of pixels in a row of render."`
+
+	Input            setting.Path  `key:"input" doc:"The file to split."`
+	Format           string        `key:"format" excludes:"descriptor" doc:"The format of input: lines, ppm or avi."`
+	Descriptor       setting.Path  `key:"descriptor" excludes:"format" doc:"An XML descriptor of its format, in place of a shipped one."`
+	OutputFormat     string        `key:"output_format" excludes:"output_descriptor" doc:"The format that program writes, if it is not that of input."`
+	OutputDescriptor setting.Path  `key:"output_descriptor" excludes:"output_format" doc:"An XML descriptor of that format."`
+	Program          []string      `key:"program" doc:"A program and its arguments, in which {input} and {output} stand for a gridlet's files. It needs --allow-exec. Without one, the parts are copied."`
+	TimeLimit        time.Duration `key:"time_limit" doc:"Real time that program may take for one gridlet."`
+}
+
+func defaultJob() jobSettings {
+	return jobSettings{Application: "render", Gridlets: 64, Work: 60 * units.WorkSecond, Fragments: 8, Width: 256, TimeLimit: time.Minute}
+}
+
+func (s *jobSettings) check() error {
+	const bytesPerPixel, bytesPerBatch = 3, 40
+	err := cmp.Or(
+		within("gridlets", s.Gridlets, 1, 1_000_000), within("fragments", s.Fragments, 1, 100_000), within("width", s.Width, 1, 100_000),
+		positive("work", s.Work), positive("time_limit", s.TimeLimit),
+	)
+	size := units.Size(s.Gridlets) * units.Size(s.Fragments) * bytesPerBatch
+	if s.Application == "render" {
+		size += size / bytesPerBatch * bytesPerPixel * units.Size(s.Width)
+	}
+	isFile := s.Application == "file"
+	switch {
+	case err != nil:
+		return err
+	case !isFile && (s.Input != "" || len(s.Program) > 0):
+		return setting.Errorf("application", "set it to file, or remove them", "%s takes neither input nor program", s.Application)
+	case !isFile && size > gridlet.MaxFile:
+		return setting.Errorf("gridlets", "lower it, fragments or width", "a job's results would take more than %s", units.Format(gridlet.MaxFile))
+	case isFile && s.Input == "":
+		return setting.Errorf("input", "name the file to split", "is needed by the application file")
+	case isFile && s.Format == "" && s.Descriptor == "":
+		return setting.Errorf("format", "write lines, ppm or avi, or give a descriptor", "is needed by the application file")
+	}
+	return nil
+}
+
+func (s *jobSettings) jobWork() units.Work { return s.Work * units.Work(s.Gridlets) }
+
+func (s *jobSettings) application(world *kind.World) (gridlet.Application, error) {
+	shape := gridlet.Shape{Gridlets: s.Gridlets, PerGridlet: s.Fragments, Work: s.Work}
+	switch s.Application {
+	case "render":
+		return gridlet.Render(shape, s.Width), nil
+	case "montecarlo":
+		return gridlet.MonteCarlo(shape), nil
+	}
+	job, err := s.fileJob()
+	if err != nil {
+		return nil, err
+	}
+	blamed := "input"
+	if len(s.Program) > 0 {
+		if !world.AllowExec {
+			return nil, setting.Errorf("program", "if you trust the scenario, add --allow-exec", "would run %q on this machine", s.Program)
+		}
+		blamed, job.Program = "program", &gridlet.Program{Command: s.Program, Limit: s.TimeLimit}
+	}
+	app, err := job.Record(world.Context)
+	return app, setting.Under(blamed, err)
+}
+
+func (s *jobSettings) fileJob() (job gridlet.FileJob, err error) {
+	job.Work = s.jobWork()
+	if job.In, err = describe("", s.Format, s.Descriptor); err != nil {
+		return job, err
+	}
+	if job.Out = job.In; s.OutputFormat != "" || s.OutputDescriptor != "" {
+		if job.Out, err = describe("output_", s.OutputFormat, s.OutputDescriptor); err != nil {
+			return job, err
+		}
+	}
+	file, err := gridlet.ReadFile(string(s.Input))
+	if err != nil {
+		return job, setting.Errorf("input", "name a file that can be read", "%v", err)
+	}
+	if job.Parts, err = job.In.Split(file, s.Gridlets); err != nil {
+		return job, setting.Under("input", fmt.Errorf("%s: %w", s.Input, err))
+	}
+	return job, nil
+}
+
+func describe(prefix, shipped string, path setting.Path) (*format.Descriptor, error) {
+	if path == "" {
+		d, err := format.Shipped(shipped)
+		return d, setting.Under(prefix+"format", err)
+	}
+	d, err := format.Load(string(path))
+	return d, setting.Under(prefix+"descriptor", err)
+}

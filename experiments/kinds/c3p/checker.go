@@ -1,0 +1,186 @@
+package c3p
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"time"
+
+	"gonum.org/v1/gonum/stat/combin"
+
+	"idlewild/actors"
+	"idlewild/actors/c3p"
+	"idlewild/experiments/kind"
+	"idlewild/workloads/gridlet"
+	"idlewild/workloads/units"
+)
+
+// checker computes every accepted gridlet again, and every job as one machine would.
+type checker struct {
+	platform *c3p.Platform
+	warmup   time.Duration
+	jobs     map[actors.Addr]*followed
+
+	// accepted counts gridlets by their source, and wrong those of them that were wrong.
+	accepted                   [c3p.FromSelf + 1]float64
+	wrong, finished, abandoned float64
+	work                       units.Work
+	responses                  []time.Duration
+	// anyWrong includes the warm-up, as the checks do.
+	anyWrong, miscounted, differs bool
+	last                          c3p.Merged
+}
+
+type followed struct {
+	variant uint64
+	inputs  [][]byte
+	done    []bool
+	count   int
+	work    units.Work
+	spoilt  bool
+}
+
+func newChecker(world *kind.World, platform *c3p.Platform) *checker {
+	return &checker{platform: platform, warmup: world.Warmup, jobs: map[actors.Addr]*followed{}}
+}
+
+func (c *checker) rules() actors.Protocol {
+	return actors.Protocol{actors.OnRecord(c.onSubmitted), actors.OnRecord(c.onAccepted), actors.OnRecord(c.onMerged), actors.OnRecord(c.onAbandoned)}
+}
+
+func (c *checker) onSubmitted(_ time.Duration, from actors.Addr, r c3p.Submitted) {
+	inputs := c.platform.App.Split(r.Variant)
+	c.jobs[from] = &followed{variant: r.Variant, inputs: inputs, done: make([]bool, len(inputs))}
+}
+
+func (c *checker) onAccepted(at time.Duration, from actors.Addr, r c3p.Accepted) {
+	job, app := c.jobs[from], c.platform.App
+	if job == nil || job.done[r.Gridlet] {
+		c.miscounted = true
+		return
+	}
+	input := job.inputs[r.Gridlet]
+	wrong := r.Digest != gridlet.Run(app, input).Digest()
+	job.done[r.Gridlet], job.count, job.work = true, job.count+1, job.work+gridlet.Cost(app, input)
+	job.spoilt, c.anyWrong = job.spoilt || wrong, c.anyWrong || wrong
+	if at < c.warmup {
+		return
+	}
+	if c.accepted[r.Source]++; wrong {
+		c.wrong++
+	}
+}
+
+func (c *checker) onMerged(at time.Duration, from actors.Addr, r c3p.Merged) {
+	job := c.jobs[from]
+	delete(c.jobs, from)
+	if job == nil || job.count != len(job.inputs) {
+		c.miscounted = true
+		return
+	}
+	if !job.spoilt {
+		local, err := c.platform.App.Local(job.variant)
+		c.differs = c.differs || err != nil || !bytes.Equal(local, r.Output)
+	}
+	if c.last = r; at >= c.warmup {
+		c.finished, c.work, c.responses = c.finished+1, c.work+job.work, append(c.responses, r.Took)
+	}
+}
+
+func (c *checker) onAbandoned(at time.Duration, from actors.Addr, _ c3p.Abandoned) {
+	if delete(c.jobs, from); at >= c.warmup {
+		c.abandoned++
+	}
+}
+
+func (c *checker) judge(outcome *kind.Outcome) {
+	m := outcome.Metrics
+	gridlets := c.accepted[c3p.FromProviders] + c.accepted[c3p.FromStore] + c.accepted[c3p.FromSelf]
+	m["gridlets"], m["gridlets_from_store"], m["gridlets_local"] = gridlets, c.accepted[c3p.FromStore], c.accepted[c3p.FromSelf]
+	m["wrong_accepted"], m["jobs_completed"], m["jobs_abandoned"] = c.wrong, c.finished, c.abandoned
+	ratio(m, "wrong_accepted_rate", c.wrong, gridlets)
+	ratio(m, "executions_per_gridlet", m["executions"], gridlets)
+	ratio(m, "mean_discovery_hops", m["discovery_hops"], m["discoveries_by_super_peers"])
+	var waited float64
+	for _, took := range c.responses {
+		waited += took.Seconds()
+	}
+	ratio(m, "mean_response_s", waited, c.finished)
+	ratio(m, "speedup", c.work.Seconds(), waited)
+	outcome.Durations["job_response"] = c.responses
+	if expected, applies := closedForm(c.platform); applies {
+		m["wrong_accepted_expected"] = expected
+	}
+	outcome.Checks["each_gridlet_once"] = !c.miscounted
+	outcome.Checks["right_results_merge_to_local_output"] = !c.differs
+	if shareOf(c.platform, c3p.Correct) == 1 {
+		outcome.Checks["honest_results_are_right"] = !c.anyWrong
+	}
+	if outcome.Finished {
+		c.conclude(outcome)
+	}
+}
+
+func (c *checker) conclude(outcome *kind.Outcome) {
+	outcome.Metrics["makespan_s"] = (outcome.End - c.platform.Usage.Start).Seconds()
+	if c.last.Failure == "" {
+		outcome.Files["output."+c.platform.App.Extension()] = c.last.Output
+	} else {
+		outcome.Warnings = append(outcome.Warnings, "the accepted results give no output: "+c.last.Failure)
+	}
+	if local := c.accepted[c3p.FromSelf]; local > 0 {
+		outcome.Warnings = append(outcome.Warnings, fmt.Sprintf(
+			"the consumer computed %.0f gridlets itself, when it could not find or pay enough providers", local))
+	}
+}
+
+// ratio leaves the metric out if there is nothing to divide by.
+func ratio(metrics map[string]float64, name string, part, whole float64) {
+	if whole > 0 {
+		metrics[name] = part / whole
+	}
+}
+
+// shareOf leaves a lone consumer out. If there is nobody else, all are correct.
+func shareOf(platform *c3p.Platform, conduct c3p.Conduct) float64 {
+	profiles := platform.Profiles
+	if platform.Usage.Jobs > 0 && len(profiles) > 1 {
+		profiles = profiles[1:]
+	}
+	count := 0
+	for _, profile := range profiles {
+		if profile.Conduct == conduct {
+			count++
+		}
+	}
+	return float64(count) / float64(len(profiles))
+}
+
+// closedForm is the share of wrong results that is accepted if only colluders cheat, and each
+// replica goes to any peer with the same chance.
+func closedForm(platform *c3p.Platform) (expected float64, applies bool) {
+	if !platform.Scheduling.Uniform || platform.Economy != nil || platform.Scheduling.Providers < len(platform.Profiles)-1 ||
+		shareOf(platform, c3p.Forger)+shareOf(platform, c3p.Faulty) > 0 {
+		return 0, false
+	}
+	c, v := shareOf(platform, c3p.Colluder), platform.Verification
+	switch v.Method {
+	case c3p.None:
+		return c, true
+	case c3p.Majority:
+		wrong, right := majority(c, v.Replicas), majority(1-c, v.Replicas)
+		return wrong / (wrong + right), true
+	}
+	fragments := platform.App.Fragments(platform.App.Split(0)[0])
+	missed := math.Pow(1-float64(platform.Cheating.ForgedOf(fragments))/float64(fragments), float64(v.Samples))
+	unanimous := math.Pow(c, float64(v.Replicas))
+	return missed * unanimous / (1 - (1-missed)*unanimous), missed > 0 || c < 1
+}
+
+// majority is the chance that more than half of k draws succeed.
+func majority(chance float64, k int) (sum float64) {
+	for n := k/2 + 1; n <= k; n++ {
+		sum += float64(combin.Binomial(k, n)) * math.Pow(chance, float64(n)) * math.Pow(1-chance, float64(k-n))
+	}
+	return sum
+}
