@@ -3,14 +3,21 @@ package main
 
 import (
 	"idlewild/experiments/cli"
+	"idlewild/experiments/kinds/c3p"
+	"idlewild/experiments/kinds/cycloidgrid"
 	"idlewild/experiments/kinds/lookup"
 	"idlewild/experiments/kinds/mapreduce"
 	"idlewild/experiments/kinds/phold"
+	"idlewild/experiments/kinds/reliability"
+	"idlewild/experiments/kinds/search"
 	"idlewild/experiments/kinds/stealing"
 	"idlewild/experiments/kinds/traffic"
 	"idlewild/experiments/kinds/vivaldi"
 )
 
 func main() {
-	cli.Main(lookup.Kind(), mapreduce.Kind(), phold.Kind(), stealing.Kind(), traffic.Kind(), vivaldi.Kind())
+	cli.Main(
+		stealing.Kind(), mapreduce.Kind(), lookup.Kind(), cycloidgrid.Kind(), search.Kind(),
+		reliability.Kind(), c3p.Kind(), vivaldi.Kind(), traffic.Kind(), phold.Kind(),
+	)
 }

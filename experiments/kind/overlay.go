@@ -26,7 +26,7 @@ type OverlaySettings struct {
 	Routing    string         `key:"routing" oneof:"recursive,iterative" doc:"recursive passes a lookup from hop to hop; with iterative the asker contacts each hop itself."`
 	Successors int            `key:"successors" doc:"Length of Chord's successor list, and the least number of spare neighbours that Cycloid keeps on each side."`
 	LeafSet    int            `key:"leaf_set" doc:"Size of Pastry's leaf set, half of it on each side."`
-	Dimension  *int           `key:"dimension" doc:"Cycloid's dimension d, which gives ids for d times 2^d peers. By default 11, and more when the peers need it."`
+	Dimension  *int           `key:"dimension" doc:"Cycloid's dimension d, which gives ids for d times 2^d peers. By default the least that fits in the lookup experiment; elsewhere 11, or more when the peers need it."`
 	Upkeep     *Upkeep        `key:"upkeep" doc:"Mean time between a peer's rounds of overlay repair, or off, which also keeps dead entries. By default a fiftieth of the run, and at most a tenth of the median session."`
 	Timeout    *time.Duration `key:"timeout" doc:"Wait for one reply. By default one and a half of the network's slowest round trips, with room for queues."`
 }

@@ -29,7 +29,9 @@ func (r *Run) horizonWarnings(end time.Duration) []string {
 			absent--
 		}
 	}
-	if absent > 0 {
+	// Where hosts come and go of themselves, some are simply offline throughout.
+	offline := r.Scenario.Joins == churn.Joins{} && slices.Contains([]string{churn.Sessions, churn.Trace}, r.Scenario.Churn.Model)
+	if absent > 0 && (!offline || 2*absent > r.world.Peers) {
 		warnings = append(warnings, fmt.Sprintf(
 			"%d of %d peers never get to join in a run of %s; let them join faster, or make the run longer",
 			absent, r.world.Peers, units.Approx(end)))
@@ -47,7 +49,7 @@ func (r *Run) resultWarnings(result *engine.Result) []string {
 		warnings = r.horizonWarnings(result.End)
 	}
 	if r.unfinished(result.Ending) {
-		warnings = append(warnings, fmt.Sprintf("the run is unfinished at %s: %s", units.Approx(result.End), whyUnfinished(result.Ending)))
+		warnings = append(warnings, fmt.Sprintf("the run is unfinished at %s: %s", units.Approx(result.End), r.whyUnfinished(result)))
 	}
 	for _, histogram := range result.Histograms {
 		if histogram.OutOfRange > 0 {
@@ -58,11 +60,13 @@ func (r *Run) resultWarnings(result *engine.Result) []string {
 	return warnings
 }
 
-func whyUnfinished(ending engine.Ending) string {
-	switch ending {
-	case engine.Quiet:
+func (r *Run) whyUnfinished(result *engine.Result) string {
+	switch {
+	case result.Ending == engine.Quiet:
 		return "it went quiet, with work left but no message or timer pending"
-	case engine.Stalled:
+	case result.End == r.world.Timeline.Until && result.End != r.world.Duration:
+		return "the churn was drawn only that far; set a longer duration, and for a trace churn.at_end: wrap"
+	case result.Ending == engine.Stalled:
 		return "it stalled, with peers active but the work no longer advancing"
 	default:
 		return "its duration was up before the work was done; raise or remove duration"
