@@ -1,9 +1,11 @@
-# Figures 6a to 10a of the paper. For one of them, vary only the gap and the policy, and --set the rest.
+# Figures 6a to 10a of the paper. --vary replaces the cases too, which leaves Figure 7.
 version: 1
 description: Response time against the arrival rate, by traffic, peers and churn
 peers: 1000
 duration: 1d
 warmup: 2.5h
+engine:
+  clock: virtual
 network:
   topology: {model: waxman, routers: 500}
   uplink: {uniform: [10Mbps, 1Gbps]}

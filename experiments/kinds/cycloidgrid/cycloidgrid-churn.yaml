@@ -4,6 +4,8 @@ description: CycloidGrid with 3,000 peers, of which one goes every 2.38 minutes
 peers: 3000
 duration: 1d
 warmup: 2.5h
+engine:
+  clock: virtual
 network:
   topology: {model: waxman, routers: 500}
   uplink: {uniform: [10Mbps, 1Gbps]}
@@ -12,7 +14,7 @@ network:
 hosts: {model: volunteers}
 churn:
   model: poisson
-  rate: 25.21/h           # tau = 2.38 min
+  rate: 25.21/h             # tau = 2.38 min
 experiment:
   kind: cycloidgrid
   policy: proximity         # proximity | min-rank | round-robin | sampled

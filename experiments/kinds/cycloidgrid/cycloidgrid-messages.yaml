@@ -4,6 +4,8 @@ description: Messages per job against the number of peers, under churn
 peers: 1000
 duration: 1d
 warmup: 2.5h
+engine:
+  clock: virtual
 network:
   topology: {model: waxman, routers: 500}
   uplink: {uniform: [10Mbps, 1Gbps]}
@@ -12,7 +14,7 @@ network:
 hosts: {model: volunteers}
 churn:
   model: poisson
-  rate: 36.81/h           # tau = 1.63 min
+  rate: 36.81/h             # tau = 1.63 min
 experiment:
   kind: cycloidgrid
   policy: proximity         # proximity | min-rank | round-robin | sampled

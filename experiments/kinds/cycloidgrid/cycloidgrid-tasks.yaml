@@ -4,6 +4,8 @@ description: Response time against the task length, by traffic, peers and churn
 peers: 1000
 duration: 1d
 warmup: 2.5h
+engine:
+  clock: virtual
 network:
   topology: {model: waxman, routers: 500}
   uplink: {uniform: [10Mbps, 1Gbps]}

@@ -4,6 +4,9 @@ description: The CycloidGrid paper's medium point, under four policies
 peers: 1000
 duration: 1d
 warmup: 2.5h
+engine:
+  clock: virtual            # with wall, the day takes 12 minutes at this speed
+  speed: 120
 network:
   topology: {model: waxman, routers: 500}
   uplink: {uniform: [10Mbps, 1Gbps]}
