@@ -185,7 +185,7 @@ func (j *job) doWithout() {
 }
 
 func (j *job) end() {
-	j.over, j.peer.job = true, nil
+	j.over, j.job = true, nil
 	j.env.Cancel(j.nextReview)
 	if j.jobsDone++; j.jobsDone == j.Usage.Jobs {
 		j.env.Finish()

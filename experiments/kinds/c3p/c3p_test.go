@@ -23,6 +23,9 @@ func small(t *testing.T, sets ...string) map[string]float64 {
 }
 
 func TestWrongResultsAreAcceptedAsTheClosedFormSays(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the protocol's own tests have the same vectors")
+	}
 	const gridlets = 1500
 	for _, c := range []struct {
 		set  string
@@ -125,6 +128,21 @@ func TestIncentivesStarveFreeRiders(t *testing.T) {
 	off := kindtest.Run(t, Kind(), "incentives", "peers=100", "experiment.incentives=false").Metrics
 	if on["faulty_exchange_ratio"] >= 0.25 || off["faulty_exchange_ratio"] <= 1 || on["expelled_faulty"] == 0 || on["new_identities"] == 0 {
 		t.Errorf("with incentives: %v\nwithout: %v", on, off)
+	}
+}
+
+func TestACommunityUnderChurnAndFaultsGivesOneDigest(t *testing.T) {
+	digest := func(dispatch string) string {
+		summary := kindtest.Run(t, Kind(), "incentives", "peers=20", "duration=10m", "engine={shards: 2, dispatch: "+dispatch+"}",
+			"churn={model: sessions, up: {exponential: 10m}, down: {exponential: 1m}}", "faults=[{at: 3m, for: 2m, partition: [50%, 50%]}]",
+			"experiment={faulty: 20%, store: true, repeat: 50%, upkeep: 30s, economy: {period: 1m}}")
+		if summary.Metrics["exchanges_correct"] == 0 {
+			t.Error(summary.Metrics)
+		}
+		return summary.Digest
+	}
+	if a, b := digest("sharded"), digest("goroutine"); a != b {
+		t.Errorf("%s differs from %s", a, b)
 	}
 }
 

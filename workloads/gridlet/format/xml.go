@@ -60,7 +60,8 @@ func readXML(file string, r io.Reader) (*element, error) {
 			open = open[:len(open)-1]
 		case xml.CharData:
 			if text := bytes.TrimSpace(token); len(text) > 0 {
-				here.line += bytes.Count(token[:bytes.Index(token, text)], []byte("\n"))
+				blank, _, _ := bytes.Cut(token, text)
+				here.line += bytes.Count(blank, []byte("\n"))
 				return nil, here.fault("remove it, or make it a comment", "the text %.30q has no meaning in a descriptor", text)
 			}
 		}
