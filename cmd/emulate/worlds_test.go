@@ -40,13 +40,24 @@ func TestEveryChurnModelWorksWithEveryKind(t *testing.T) {
 		"wrapped":  fmt.Sprintf("{model: trace, file: %q, offset: 690s, at_end: wrap, time_scale: 0.8}", trace),
 	}
 	kinds := map[string]string{
-		"phold":    "duration: 60s\nexperiment: {kind: phold}",
-		"stealing": "experiment: {kind: stealing, strategy: v1, work: 1000s, tasks: 200, checkpoint: true}",
+		"phold":       "duration: 60s\nexperiment: {kind: phold}",
+		"stealing":    "experiment: {kind: stealing, strategy: v1, work: 1000s, tasks: 200, checkpoint: true}",
+		"mapreduce":   "experiment: {kind: mapreduce, maps: 60, fan_out: 3, task: 5s, size: 10kB}",
+		"lookup":      "duration: 60s\nexperiment: {kind: lookup, overlay: pastry, lookups: 100, keys: 10, upkeep: 5s}",
+		"cycloidgrid": "duration: 90s\nexperiment: {kind: cycloidgrid, refresh: 5s, upkeep: 5s}",
+		"search":      "duration: 60s\nexperiment: {kind: search, queries: 20, able: 20%, upkeep: 5s}",
+		"reliability": "duration: 90s\nexperiment: {kind: reliability, task: 5s, tasks: 20, upkeep: 5s}",
+		"c3p":         "experiment: {kind: c3p, gridlets: 32, work: 20s, width: 16, upkeep: 5s}",
+		"vivaldi":     "duration: 60s\nexperiment: {kind: vivaldi, period: 2s}",
+		"traffic":     "duration: 60s\nexperiment: {kind: traffic, rate: 1/s, size: 100kB, bulk: true}",
 	}
 	const world = "peers: 30\nengine: {clock: virtual}\nhosts: {model: volunteers}\nnetwork: {topology: {model: flat, delay: 10ms}}\n"
 	for model, churn := range models {
 		for kind, experiment := range kinds {
 			t.Run(model+"/"+kind, func(t *testing.T) {
+				if testing.Short() && model != "sessions" {
+					t.Skip("one model is enough under the race detector")
+				}
 				t.Parallel()
 				line := "run " + writeFile(t, "s.yaml", world+"joins: {over: 5s}\nchurn: "+churn+"\n"+experiment)
 				run := emulate[summary](t, line+" --shards 1")
