@@ -57,6 +57,10 @@ func (p *peer) judge(bogus, checked int) {
 	if bogus < leastBogus || poison <= float64(p.grid.PoisonThreshold) {
 		return
 	}
+	// Two liars that are alone in a cluster would otherwise depose each other without end.
+	if len(p.reporters) < Reporters && slices.Contains(p.blacklist, p.env.Self()) {
+		return
+	}
 	denials.Add(p.env, 1)
 	for _, fellow := range p.fellows() {
 		send(p, indexMessages, fellow.Addr, deny{p.primary})

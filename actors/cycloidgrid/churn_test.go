@@ -169,3 +169,31 @@ func TestDefenceStopsLiarInEachRole(t *testing.T) {
 		}
 	}
 }
+
+// alone crashes all peers but the first few.
+func alone(survivors uint32) (crashes []uint32) {
+	for peer := survivors; peer < peers; peer++ {
+		crashes = append(crashes, peer)
+	}
+	return crashes
+}
+
+func TestTwoLiarsStopDeposingEachOther(t *testing.T) {
+	liars := func(g *cycloidgrid.Grid) { g.Liars = []bool{true, true} }
+	early, late := tell(t, 4*trouble, liars, alone(2)...), tell(t, 6*trouble, liars, alone(2)...)
+	if n := early.counters["primaries_blacklisted"]; n == 0 || late.counters["primaries_blacklisted"] != n {
+		t.Errorf("counters %v, and later %v", early.counters, late.counters)
+	}
+}
+
+func TestSampledSkipsLoneReporterUnderDefence(t *testing.T) {
+	for _, defence := range []bool{false, true} {
+		s := tell(t, 5*trouble, func(g *cycloidgrid.Grid) {
+			submitting(0, 1, 4*trouble)(g)
+			g.Liars, g.Policy, g.Sample, g.Defence = []bool{true}, cycloidgrid.Sampled, 3, defence
+		}, alone(1)...)
+		if misled := len(s.assigned) > 0; misled == defence {
+			t.Errorf("defence %v: assigned to %v", defence, s.assigned)
+		}
+	}
+}

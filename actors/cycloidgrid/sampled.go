@@ -29,6 +29,10 @@ type forecast struct {
 // first. Their reporters are the sample from which it takes a typical link.
 func (s *search) prepareSample() {
 	r := s.request
+	if s.peer.grid.Defence {
+		// Nobody audits a lone reporter, and an honest one with a host would have promoted it.
+		s.unasked = slices.DeleteFunc(s.unasked, func(l listing) bool { return len(l.Reporters) == 1 })
+	}
 	f := &forecast{Client: r.Client.Contact, Work: r.Work, Input: r.Input, Upload: r.Client.Up.Time(r.Input).Seconds()}
 	draws, links := make(map[Cluster]float64, len(s.unasked)), 0
 	for _, l := range s.unasked {
