@@ -21,9 +21,8 @@ type coder struct {
 type shortCut uint8
 
 const (
-	none shortCut = iota
-	// natural is an integer that is not negative.
-	natural
+	// natural is an integer that is not negative. The zero value is no short cut.
+	natural shortCut = iota + 1
 	constant
 	boolean
 	// absent is a slice or a pointer that is nil.
