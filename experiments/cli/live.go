@@ -31,11 +31,11 @@ func gauge(share float64, left time.Duration) string {
 }
 
 // remaining is 0 while too little is done to tell.
-func remaining(elapsed time.Duration, done, toDo float64) time.Duration {
+func remaining(elapsed time.Duration, done, left float64) time.Duration {
 	if done <= 0 || elapsed < time.Second/2 {
 		return 0
 	}
-	return units.Seconds(elapsed.Seconds() * toDo / done)
+	return units.Seconds(elapsed.Seconds() * left / done)
 }
 
 // runView is the live view of one run.
