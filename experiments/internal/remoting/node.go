@@ -46,6 +46,8 @@ type connKey struct {
 
 // Listen starts a node at HOST:PORT. Accept gets each connection that another node opens, on a
 // goroutine of its own. If it is nil, those are ignored.
+//
+// A process may call it once only: the remote package replaces gRPC's global logger without a lock.
 func Listen(address, secret string, accept func(*Conn)) (node *Node, err error) {
 	host, portText, err := net.SplitHostPort(address)
 	port, portErr := strconv.ParseUint(portText, 10, 16)

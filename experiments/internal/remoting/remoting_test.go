@@ -2,6 +2,7 @@ package remoting
 
 import (
 	"bytes"
+	"context"
 	"crypto/tls"
 	"errors"
 	"math/rand/v2"
@@ -16,30 +17,36 @@ import (
 	"google.golang.org/grpc/status"
 )
 
-const secret = "a secret for tests"
+// A process can have only one node, so the tests have it dial itself. It echoes all messages, and
+// reports how each connection ended.
+var (
+	node    *Node
+	endings = make(chan error, 16)
+)
 
-func listen(t *testing.T, secret string, accept func(*Conn)) *Node {
-	t.Helper()
-	n, err := Listen("127.0.0.1:0", secret, accept)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(n.Close)
-	return n
-}
-
-func echo(c *Conn) {
-	for {
-		message, err := c.Receive(c.Context())
-		if err != nil || c.Send(message) != nil {
-			return
+func TestMain(m *testing.M) {
+	var err error
+	node, err = Listen("127.0.0.1:0", "a secret for tests", func(c *Conn) {
+		for {
+			message, err := c.Receive(context.Background())
+			if err != nil || c.Send(message) != nil {
+				endings <- err
+				return
+			}
 		}
+	})
+	if err != nil {
+		panic(err)
 	}
+	defer node.Close()
+	m.Run()
 }
 
-func dial(t *testing.T, from, to *Node) *Conn {
+// dial spells the node's address another way, which makes the remote package use the network.
+func dial(t *testing.T) *Conn {
 	t.Helper()
-	c, err := from.Dial(t.Context(), to.Address(), from.Address())
+	alias := strings.Replace(node.Address(), "127.0.0.1", "[::ffff:127.0.0.1]", 1)
+	c, err := node.Dial(t.Context(), alias, alias)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -64,26 +71,25 @@ func expectEcho(t *testing.T, c *Conn, sizes ...int) {
 }
 
 func TestMessagesFarAboveGRPCsLimitArriveWholeAndInOrder(t *testing.T) {
-	expectEcho(t, dial(t, listen(t, secret, nil), listen(t, secret, echo)), 0, 1, framePayload, framePayload+1, 24<<20, 5)
+	expectEcho(t, dial(t), 0, 1, framePayload, framePayload+1, 24<<20, 5)
 }
 
 func TestALostFrameIsNoticed(t *testing.T) {
-	noticed := make(chan error)
-	c := dial(t, listen(t, secret, nil), listen(t, secret, func(c *Conn) {
-		_, err := c.Receive(t.Context())
-		noticed <- err
-	}))
+	c := dial(t)
 	c.sending.Lock()
 	c.sent++
 	c.sending.Unlock()
-	if err := <-noticed; err == nil || !strings.Contains(err.Error(), "was lost") {
+	if err := <-endings; err == nil || !strings.Contains(err.Error(), "was lost") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestAnotherSecretIsRefused(t *testing.T) {
-	stranger := listen(t, "another", nil)
-	if _, err := stranger.Dial(t.Context(), listen(t, secret, echo).Address(), stranger.Address()); !errors.Is(err, ErrSecret) {
+	another, err := tlsFor("another")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := (&Node{tls: another}).Dial(t.Context(), node.Address(), ""); !errors.Is(err, ErrSecret) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -109,7 +115,7 @@ func offer(t *testing.T, c remote.RemotingClient, batch *remote.MessageBatch) co
 }
 
 func TestTheGuardsHold(t *testing.T) {
-	server := listen(t, secret, echo)
+	server := node
 	careless, err := tlsFor("another")
 	if err != nil {
 		t.Fatal(err)
@@ -142,5 +148,5 @@ func TestTheGuardsHold(t *testing.T) {
 			t.Errorf("%s: got %v, want %v", name, code, c.want)
 		}
 	}
-	expectEcho(t, dial(t, listen(t, secret, nil), server), 100)
+	expectEcho(t, dial(t), 100)
 }

@@ -16,7 +16,8 @@ import (
 	"idlewild/experiments/kinds/phold"
 )
 
-// serve returns a team of one worker in this process.
+// serve starts a worker in this process, with a team that uses the worker's own node, since a process
+// can have only one.
 func serve(t *testing.T) (*Team, string) {
 	t.Setenv("TMPDIR", t.TempDir())
 	catalog, err := scenario.NewCatalog(phold.Kind())
@@ -25,16 +26,13 @@ func serve(t *testing.T) (*Team, string) {
 	}
 	ctx, stop := context.WithCancel(t.Context())
 	listening, stopped := make(chan string, 1), make(chan error)
+	server := &Server{Catalog: catalog, Log: zap.NewNop()}
 	go func() {
-		stopped <- (&Server{Catalog: catalog, Log: zap.NewNop()}).Serve(ctx, "127.0.0.1:0", "secret", func(at string) { listening <- at })
+		stopped <- server.Serve(ctx, "127.0.0.1:0", "secret", func(at string) { listening <- at })
 	}()
 	address := <-listening
-	team, err := Connect(t.Context(), []string{address}, "", "secret")
-	if err != nil {
-		t.Fatal(err)
-	}
+	team := &Team{node: server.node}
 	t.Cleanup(func() {
-		team.Close()
 		stop()
 		err := <-stopped
 		if left, _ := os.ReadDir(os.TempDir()); err != nil || len(left) > 0 {
@@ -44,12 +42,17 @@ func serve(t *testing.T) (*Team, string) {
 	return team, address
 }
 
-func TestAWorkerTouchesOnlyItsScratchFolder(t *testing.T) {
+func TestAWorker(t *testing.T) {
+	team, address := serve(t)
+	t.Run("touches only its scratch folder", func(t *testing.T) { tryToEscape(t, team, address) })
+	t.Run("serves no other build and no nonsense", func(t *testing.T) { greetWrongly(t, team, address) })
+}
+
+func tryToEscape(t *testing.T, team *Team, address string) {
 	outside := filepath.Join(t.TempDir(), "outside.txt")
 	if err := os.WriteFile(outside, []byte("0 1\n1 0\n"), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	team, address := serve(t)
 	naming := func(file string) string {
 		return "experiment: {kind: phold}\nnetwork: {topology: {file: " + file + "}}"
 	}
@@ -77,8 +80,7 @@ func TestAWorkerTouchesOnlyItsScratchFolder(t *testing.T) {
 	}
 }
 
-func TestAWorkerServesNoOtherBuildAndNoNonsense(t *testing.T) {
-	team, address := serve(t)
+func greetWrongly(t *testing.T, team *Team, address string) {
 	for _, greeting := range []string{`{"Build":"another"}`, "\xff\x00"} {
 		c, err := team.node.Dial(t.Context(), address, team.node.Address())
 		if err != nil || c.Send([]byte(greeting)) != nil {
