@@ -55,9 +55,13 @@ func (b Background) MarshalText() ([]byte, error) {
 	return b.utilisation.MarshalText()
 }
 
-// Gaps returns the time between two flows on a link of the given bandwidth. Without background
-// traffic it is the constant units.Forever.
-func (b Background) Gaps(bandwidth units.Bandwidth) dist.Of[time.Duration] {
+// BackgroundGaps returns the time between two flows on a link of the given bandwidth. Without
+// background traffic it is the constant units.Forever.
+func (n *Network) BackgroundGaps(bandwidth units.Bandwidth) dist.Of[time.Duration] {
+	return n.config.Background.gaps(bandwidth)
+}
+
+func (b Background) gaps(bandwidth units.Bandwidth) dist.Of[time.Duration] {
 	switch {
 	case b.named != "":
 		return dist.Weibull(gapShape, units.Seconds(gapScales[b.named]))
@@ -82,7 +86,7 @@ type flows struct {
 
 func newFlows(config *Config, bandwidth units.Bandwidth, stream random.Stream) flows {
 	const gapsRemembered, relaxations = 64, 8
-	f := flows{model: config.Background, gaps: config.Background.Gaps(bandwidth), next: -units.Forever, stream: stream}
+	f := flows{model: config.Background, gaps: config.Background.gaps(bandwidth), next: -units.Forever, stream: stream}
 	if idle := 1 - float64(f.model.utilisation); f.model.named == "" {
 		f.sizes = dist.Constant(packet)
 		f.memory = units.Seconds(relaxations * bandwidth.Time(packet).Seconds() / (idle * idle))

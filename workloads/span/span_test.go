@@ -6,6 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"idlewild/workloads/random"
 	"idlewild/workloads/units"
 )
 
@@ -21,27 +22,56 @@ func runs(has []bool, s Span, want bool) (found []Span) {
 	return found
 }
 
+// twin is a Set beside a bitmap of the same units.
+type twin struct {
+	set  Set
+	has  []bool
+	size units.Work
+}
+
+// add adds s to both, and fails unless they agree before and after.
+func (w *twin) add(t rapid.TB, s Span) {
+	whole := Span{0, units.Work(len(w.has))}
+	s.To = min(s.To, whole.To)
+	if got, want := w.set.Missing(s), runs(w.has, s, false); !slices.Equal(got, want) {
+		t.Fatalf("missing of %v: got %v, want %v", s, got, want)
+	}
+	w.set.Add(s)
+	for unit := s.From; unit < s.To; unit++ {
+		if !w.has[unit] {
+			w.has[unit], w.size = true, w.size+1
+		}
+	}
+	if want := runs(w.has, whole, true); !slices.Equal(w.set.Spans(), want) || w.set.Size() != w.size {
+		t.Fatalf("got %v of size %d, want %v of size %d", w.set.Spans(), w.set.Size(), want, w.size)
+	}
+}
+
 func TestSetAgreesWithABitmap(t *testing.T) {
 	const universe = 60
 	rapid.Check(t, func(t *rapid.T) {
-		var set Set
-		has := make([]bool, universe)
+		w := twin{has: make([]bool, universe)}
 		for range 20 {
 			from := units.Work(rapid.IntRange(0, universe).Draw(t, "from"))
-			s := Span{from, min(universe, from+units.Work(rapid.IntRange(0, 15).Draw(t, "size")))}
-			missing, size := runs(has, s, false), set.Size()
-			if got := set.Missing(s); !slices.Equal(got, missing) {
-				t.Fatalf("missing of %v: got %v, want %v", s, got, missing)
-			}
-			set.Add(s)
-			for unit := s.From; unit < s.To; unit++ {
-				if !has[unit] {
-					has[unit], size = true, size+1
-				}
-			}
-			if want := runs(has, Span{0, universe}, true); !slices.Equal(set.Spans(), want) || set.Size() != size {
-				t.Fatalf("got %v of size %d, want %v of size %d", set.Spans(), set.Size(), want, size)
-			}
+			w.add(t, Span{from, from + units.Work(rapid.IntRange(0, 15).Draw(t, "size"))})
 		}
 	})
+}
+
+func TestSpansMergeAcrossBlocks(t *testing.T) {
+	const universe = 2000
+	for seed := range random.Seed(10) {
+		w, stream := twin{has: make([]bool, universe)}, seed.Stream("spans")
+		add := func(count, longest int) {
+			for range count {
+				from := units.Work(stream.IntN(universe))
+				w.add(t, Span{from, from + units.Work(1+stream.IntN(longest))})
+			}
+		}
+		if add(500, 2); len(w.set.blocks) < 4 {
+			t.Fatalf("only %d blocks are in use", len(w.set.blocks))
+		}
+		add(100, 20)
+		add(10, universe/2)
+	}
 }

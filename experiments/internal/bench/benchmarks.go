@@ -42,6 +42,7 @@ var benchmarks = []benchmark{
 	}},
 	{"scaling-equity", func(l *lab) []figure { return l.scaling("equity") }},
 	{"scaling-v1", func(l *lab) []figure { return l.scaling("v1") }},
+	{"scaling-adaptive", func(l *lab) []figure { return l.scaling("adaptive") }},
 	{"quickstart-5000", func(l *lab) (figures []figure) {
 		for _, strategy := range []string{"equity", "v1"} {
 			run := l.emulate("quickstart --peers %d --speed %v --set experiment.strategy=%s", l.scaled(5000), l.speed(1), strategy)

@@ -16,13 +16,12 @@ experiment:
   kind: cycloidgrid
   policy: proximity         # proximity | min-rank | round-robin | sampled
   ccr: 2
-  assumed_traffic: medium
   upkeep: 10m
 sweep:
   cases:
-    figure-6: {network.background: heavy, experiment.assumed_traffic: heavy}
+    figure-6: {network.background: heavy}
     figure-7: {}
-    figure-8: {peers: 3000, network.background: heavy, experiment.assumed_traffic: heavy}
+    figure-8: {peers: 3000, network.background: heavy}
     figure-9: {peers: 3000}
     figure-10: {peers: 3000, churn.model: poisson, churn.rate: 25.21/h}
   vary:

@@ -19,7 +19,6 @@ experiment:
   kind: cycloidgrid
   policy: proximity         # proximity | min-rank | round-robin | sampled
   ccr: 2
-  assumed_traffic: medium
   upkeep: 10m
 sweep:
   vary:

@@ -17,7 +17,6 @@ experiment:
   kind: cycloidgrid
   policy: proximity         # proximity | min-rank | round-robin | sampled
   ccr: 2
-  assumed_traffic: medium
   upkeep: 10m
   jobs:
     gap: {weibull: {shape: 4.25, scale: 7.86s}}

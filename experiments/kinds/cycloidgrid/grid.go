@@ -68,7 +68,7 @@ func (s *settings) liars(world *kind.World) []bool {
 func (s *settings) estimator(world *kind.World) cycloidgrid.Estimator {
 	port := world.Network.NewPort(0)
 	up, _ := port.Bandwidth()
-	background, jobs := arrivals(s.Traffic.Gaps(up)), arrivals(s.Jobs.Gap).AtOnePeer(world.Peers)
+	background, jobs := arrivals(world.Network.BackgroundGaps(up)), arrivals(s.Jobs.Gap).AtOnePeer(world.Peers)
 	if s.Estimator == "kingman" {
 		return cycloidgrid.KingmanEstimator(background, jobs)
 	}

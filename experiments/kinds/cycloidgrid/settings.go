@@ -7,7 +7,6 @@ import (
 
 	"idlewild/actors/cycloidgrid"
 	"idlewild/experiments/kind"
-	"idlewild/network/link"
 	"idlewild/workloads/jobs"
 	"idlewild/workloads/setting"
 	"idlewild/workloads/units"
@@ -21,7 +20,6 @@ type settings struct {
 	CCR       float64         `key:"ccr" doc:"Mean time to move an input to a random host on idle links, over the mean time to compute there. It sets the size of inputs."`
 	Transfer  string          `key:"transfer" oneof:"overlay,direct" doc:"Whether an input is stored and forwarded by relays in the overlay, or goes straight to its host."`
 	Estimator string          `key:"estimator" oneof:"paper,kingman" doc:"The formula by which peers estimate the wait in a queue."`
-	Traffic   link.Background `key:"assumed_traffic" doc:"The background traffic that this estimate assumes. The real one is network.background."`
 	Tree      treeSettings    `key:"tree" doc:"The decision tree's edges between its four classes."`
 	Refresh   *time.Duration  `key:"refresh" doc:"Time between a primary's polls of its hosts. By default 60s, and longer on a slow network."`
 	Heartbeat *time.Duration  `key:"heartbeat" doc:"Time between a client's calls to its job's host. By default as refresh."`
