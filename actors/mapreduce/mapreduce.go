@@ -26,7 +26,10 @@ type Config struct {
 
 // Shape makes job a MapReduce job, and returns the rules that the run needs for that.
 func (c *Config) Shape(job *stealing.Job) actors.Protocol {
-	schema := &store.Schema[inbox, delivery, inbox]{Timing: job.Timing, Replicas: job.Replicas, Apply: applyToInbox}
+	// A volunteer may hold thousands of inboxes for months. Sending all of them again in each round
+	// would cost more than the job's lookups.
+	const repairBatch = 64
+	schema := &store.Schema[inbox, delivery, inbox]{Timing: job.Timing, Replicas: job.Replicas, Apply: applyToInbox, RepairBatch: repairBatch}
 	job.Barrier = c.Maps
 	job.NewStages = func(v *stealing.Volunteer) stealing.Stages {
 		return &worker{Volunteer: v, config: c, inboxes: store.New(v.Env(), v.Router(), schema)}

@@ -4,11 +4,7 @@ import (
 	"slices"
 
 	"idlewild/actors"
-	"idlewild/actors/overlay"
 )
-
-// silentRounds is how many repairs a copy may miss before its holder asks whether it is still needed.
-const silentRounds = 3
 
 // shipment gathers records into one message for each receiver.
 type shipment[V any] []parcel[V]
@@ -110,47 +106,6 @@ func (s *Store[V, Op, R]) onCopies(from actors.Addr, m copies[V]) {
 	}
 	s.settle(news, true)
 	corrections.send(s.env)
-}
-
-// repair makes good what loss and crashes have undone.
-func (s *Store[V, Op, R]) repair() {
-	if s.repairing = len(s.items) > 0; !s.repairing {
-		return
-	}
-	s.env.After(s.schema.Upkeep, s.repair)
-	s.settle(s.items, true)
-	for _, it := range s.items {
-		if !it.owned && s.env.Now()-it.confirmedAt > silentRounds*s.schema.Upkeep {
-			s.offerToOwner(it)
-		}
-	}
-}
-
-// offerToOwner drops a copy only once the owner has taken it and has other heirs.
-func (s *Store[V, Op, R]) offerToOwner(it *item[V]) {
-	it.confirmedAt = s.env.Now()
-	s.router.Lookup(it.Key, func(route overlay.Route, ok bool) {
-		if !ok || route.Owner == s.router.Self() {
-			return
-		}
-		offered := it.Version
-		actors.Call(s.env, route.Owner.Addr, offer[V]{it.record}, s.schema.Timeout, func(reply verdict, ok bool) {
-			if i, held := s.search(it.Key); ok && !reply.Keep && held && !it.owned && it.Version == offered {
-				s.items, s.keys = slices.Delete(s.items, i, i+1), slices.Delete(s.keys, i, i+1)
-				actors.Emit(s.env, Kept{Key: it.Key})
-			}
-		})
-	})
-}
-
-func (s *Store[V, Op, R]) onOffer(caller actors.Caller[verdict], request offer[V]) {
-	if !s.router.Owns(request.Record.Key) {
-		caller.Reply(s.env, verdict{Keep: true})
-		return
-	}
-	it, order := s.absorb(request.Record)
-	s.settle([]*item[V]{it}, order > 0)
-	caller.Reply(s.env, verdict{Keep: slices.Contains(it.holders, caller.Addr)})
 }
 
 // Leave gives the peer's own items to one more heir than they have. Call it before the router's Leave.

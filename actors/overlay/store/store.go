@@ -26,6 +26,9 @@ type Schema[V, Op, R any] struct {
 	Apply func(value *V, found bool, op Op) (result R, changed bool)
 	// Merge, if set, adds to the winning copy of a value what it should keep of the losing one.
 	Merge func(winner, loser V) V
+	// RepairBatch, if set, is the most values that a peer sees to in one round of repair, by turns.
+	// That bounds the upkeep of a large store. A change of neighbours is still made good at once.
+	RepairBatch int
 }
 
 // Protocol returns the rules of a store with this schema.
@@ -49,6 +52,8 @@ type Store[V, Op, R any] struct {
 	keys  []overlay.ID
 	// repairing is set while the repair timer runs, which it does only for a peer that holds items.
 	repairing bool
+	// repaired is the index of the first item that the next round sees to.
+	repaired int
 }
 
 type item[V any] struct {
