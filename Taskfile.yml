@@ -10,6 +10,21 @@ tasks:
     desc: Build bin/emulate
     cmd: go build -o bin/ ./cmd/emulate
 
+  dist:
+    desc: Build archives with checksums under dist/ ("task dist -- linux/amd64" picks platforms)
+    cmd: go run ./experiments/internal/dist {{.CLI_ARGS}}
+
+  docs:
+    desc: Write the scenario reference and the JSON Schema again
+    deps: [build]
+    cmds:
+      - bin/emulate reference > docs/reference.md
+      - bin/emulate schema > docs/scenario.schema.json
+
+  api:
+    desc: Add new exported names to the list of those that are promised
+    cmd: go test ./experiments/internal/compat -update
+
   test:
     desc: Run all tests
     cmd: go test ./...

@@ -10,11 +10,13 @@ var protocol = actors.Protocol{
 	actors.OnMessage((*owner).onTimestamp),
 	actors.OnRequest((*owner).onResult),
 	actors.OnMessage((*Volunteer).onBeaten),
-	steals, races, stealAttempts, claims, released, abandoned, republished,
+	Steals, races, stealAttempts, claims, released, abandoned, republished,
 }
 
+// Steals counts the tasks that thieves have begun. Each strategy adds its own.
+var Steals = actors.NewCounter("steals")
+
 var (
-	steals        = actors.NewCounter("steals")
 	stealAttempts = actors.NewCounter("steal_attempts")
 	// races counts the steals in which the victim goes on with the same task.
 	races  = actors.NewCounter("races")

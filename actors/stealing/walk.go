@@ -54,7 +54,7 @@ func (v *Volunteer) onLoot(reply loot, _ bool) {
 		v.SeekLater(v.scarce(v.job.StealRetry))
 		return
 	}
-	steals.Add(v.env, 1)
+	Steals.Add(v.env, 1)
 	v.Begin(reply.Task, v.job.StealCost)
 	if reply.Rival != 0 {
 		races.Add(v.env, 1)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -41,20 +42,42 @@ func newCommand(t *testing.T, line string, env ...string) *exec.Cmd {
 	return command
 }
 
-// emulate runs a command line, which must succeed, and returns its JSON.
-func emulate[T summary | sweep](t *testing.T, line string) (result T) {
+// output runs a command, which must succeed.
+func output(t *testing.T, command *exec.Cmd) []byte {
 	t.Helper()
-	command := newCommand(t, line+" --json --out "+filepath.Join(t.TempDir(), "out"))
 	var stderr strings.Builder
 	command.Stderr = &stderr
 	out, err := command.Output()
-	if err == nil {
-		err = json.Unmarshal(out, &result)
-	}
 	if err != nil {
-		t.Fatalf("emulate %s: %v\n%s", line, err, &stderr)
+		t.Fatalf("%s: %v\n%s%s", command, err, out, &stderr)
+	}
+	return out
+}
+
+// emulate runs a command line, which must succeed, and returns its JSON.
+func emulate[T summary | sweep](t *testing.T, line string) (result T) {
+	t.Helper()
+	out := output(t, newCommand(t, line+" --json --out "+filepath.Join(t.TempDir(), "out")))
+	if err := json.Unmarshal(out, &result); err != nil {
+		t.Fatalf("emulate %s: %v", line, err)
 	}
 	return result
+}
+
+func read(t *testing.T, file string) string {
+	t.Helper()
+	text, err := os.ReadFile(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func write(t *testing.T, file, text string) {
+	t.Helper()
+	if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o777), os.WriteFile(file, []byte(text), 0o666)); err != nil {
+		t.Fatal(err)
+	}
 }
 
 func (s sweep) runs() (all []summary) {

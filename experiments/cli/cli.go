@@ -99,23 +99,15 @@ func (a *app) root() *cobra.Command {
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON document instead of tables")
 	root.PersistentFlags().BoolVar(&allowExec, "allow-exec", false, "let a scenario run the program that it names, with your rights")
 	root.PersistentFlags().BoolVarP(&a.console.quiet, "quiet", "q", false, "show no progress; results, warnings and errors remain")
-	root.AddCommand(a.runCommand(), a.sweepCommand(), a.listCommand(), a.showCommand(), a.checkCommand(), a.reportCommand(), a.workerCommand(), a.childCommand())
-	root.AddCommand(a.fileCommands()...)
-	root.AddCommand(a.stressCommands()...)
+	root.AddCommand(
+		a.runCommand(), a.sweepCommand(), a.stressCommand(), a.checkCommand(), a.reportCommand(),
+		a.listCommand(), a.showCommand(), a.referenceCommand(), a.schemaCommand(),
+		a.inspectCommand(), a.topologyCommand(), a.newCommand(), a.workerCommand(), a.childCommand(),
+	)
 	for _, command := range root.Commands() {
-		if lines := furtherExamples[command.Name()]; command.Example == "" && lines != nil {
-			command.Example = a.examples(lines...)
-		}
 		a.addCompletions(command)
 	}
 	return root
-}
-
-// furtherExamples are for the commands that bring none of their own.
-var furtherExamples = map[string][]string{
-	"inspect":  {"inspect routers.brite", "inspect latencies.txt --unit us --json"},
-	"topology": {"topology quickstart --seed 2 > routers.brite"},
-	"stress":   {"stress stealing --seeds 100"},
 }
 
 // examples puts the program's name before each command line.
@@ -124,12 +116,17 @@ func (a *app) examples(lines ...string) string {
 	return prefix + strings.Join(lines, "\n"+prefix)
 }
 
-func oneScenario(_ *cobra.Command, args []string) error {
-	if len(args) != 1 {
-		return fmt.Errorf("give one SCENARIO, a YAML file or a name from the list command, not %d", len(args))
+// one accepts exactly one argument, which is what it describes.
+func one(what string) cobra.PositionalArgs {
+	return func(_ *cobra.Command, args []string) error {
+		if len(args) != 1 {
+			return fmt.Errorf("give one %s, not %d", what, len(args))
+		}
+		return nil
 	}
-	return nil
 }
+
+var oneScenario = one("SCENARIO, a YAML file or a name from the list command")
 
 // print writes document with --json, and else text.
 func (a *app) print(document func(io.Writer) error, text string) error {

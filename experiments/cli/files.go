@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -17,10 +16,6 @@ import (
 	"idlewild/workloads/textfile"
 )
 
-func (a *app) fileCommands() []*cobra.Command {
-	return []*cobra.Command{a.inspectCommand(), a.topologyCommand()}
-}
-
 func (a *app) inspectCommand() *cobra.Command {
 	var unit *topology.Unit
 	command := &cobra.Command{
@@ -28,12 +23,8 @@ func (a *app) inspectCommand() *cobra.Command {
 		Short: "Recognise an input file and describe it",
 		Long: "Recognise an input file by its content, gzipped or not, and describe it: a topology,\n" +
 			"a latency matrix, an availability trace, a list of hosts or a job trace.",
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return fmt.Errorf("give one FILE, not %d", len(args))
-			}
-			return nil
-		},
+		Example: a.examples("inspect routers.brite", "inspect latencies.txt --unit us --json"),
+		Args:    one("FILE"),
 		RunE: func(command *cobra.Command, args []string) error {
 			found, err := inspect.File(command.Context(), args[0], unit)
 			if fault, ok := errors.AsType[*textfile.Error](err); ok {
@@ -65,7 +56,8 @@ func (a *app) topologyCommand() *cobra.Command {
 		Short: "Print a scenario's topology in BRITE format",
 		Long: "Print a scenario's topology in BRITE format. With the file as network.topology.file, the\n" +
 			"scenario gives the same result. The delays are those before network.delay_scale.",
-		Args: oneScenario,
+		Example: a.examples("topology quickstart --seed 2 > routers.brite"),
+		Args:    oneScenario,
 		RunE: func(command *cobra.Command, args []string) error {
 			s, err := given.resolve(a.catalog, args[0])
 			if err != nil {

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"io"
 	"maps"
 	"path/filepath"
 	"runtime"
@@ -30,14 +29,15 @@ type stressFlags struct {
 	seeds, jobs int
 }
 
-func (a *app) stressCommands() []*cobra.Command {
+func (a *app) stressCommand() *cobra.Command {
 	var given stressFlags
 	command := &cobra.Command{
 		Use:   "stress SCENARIO",
 		Short: "Try random faults, and shrink a failure to a small scenario file",
 		Long: "Run a small version of the scenario under one random schedule of faults for each seed. When the faults\n" +
 			"are over, the peers must converge. A seed that fails is shrunk to a scenario file for the run command.",
-		Args: oneScenario,
+		Example: a.examples("stress stealing --seeds 100"),
+		Args:    oneScenario,
 		RunE: func(command *cobra.Command, args []string) error {
 			return a.stress(command.Context(), args[0], &given)
 		},
@@ -46,7 +46,7 @@ func (a *app) stressCommands() []*cobra.Command {
 	command.Flags().IntVar(&given.jobs, "jobs", runtime.GOMAXPROCS(0), "try `N` seeds at once")
 	given.addSettings(command)
 	given.out.add(command)
-	return []*cobra.Command{command}
+	return command
 }
 
 func (f *stressFlags) check() error {
@@ -107,10 +107,7 @@ func (a *app) shrink(ctx context.Context, campaign *stress.Campaign, result *str
 			return err
 		}
 		file := fmt.Sprintf("seed-%d.yaml", failure.Seed)
-		if err := folder.Write(file, func(w io.Writer) error {
-			_, err := io.WriteString(w, small.Brief().YAML())
-			return err
-		}); err != nil {
+		if err := folder.Write(file, results.Text(small.Brief().YAML())); err != nil {
 			return err
 		}
 		result.Failures[i].File = filepath.Join(folder.Path, file)

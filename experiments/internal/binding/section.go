@@ -16,7 +16,7 @@ const (
 
 // field is one setting of one struct.
 type field struct {
-	key                     string
+	key, doc                string
 	oneOf, models, excludes []string
 	value                   reflect.Value
 }
@@ -31,6 +31,7 @@ func sectionOf(v reflect.Value) section {
 		if key := declared.Tag.Get("key"); key != "" {
 			fields = append(fields, field{
 				key:      key,
+				doc:      declared.Tag.Get("doc"),
 				oneOf:    tagList(declared.Tag, "oneof"),
 				models:   tagList(declared.Tag, "model"),
 				excludes: tagList(declared.Tag, "excludes"),

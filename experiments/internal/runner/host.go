@@ -6,6 +6,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"sync"
 	"time"
 
@@ -46,6 +47,10 @@ var build = sync.OnceValue(func() string {
 	if info, ok := debug.ReadBuildInfo(); ok {
 		for _, s := range info.Settings {
 			vcs[s.Key] = s.Value
+		}
+		// A user's own commit says nothing of the checkout that its go.mod points at.
+		if slices.ContainsFunc(info.Deps, func(m *debug.Module) bool { return m.Replace != nil && m.Replace.Sum == "" }) {
+			clear(vcs)
 		}
 	}
 	source := vcs["vcs.revision"]

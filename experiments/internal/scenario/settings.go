@@ -51,6 +51,9 @@ type sweepSection struct {
 	Seeds *int          `key:"seeds" doc:"Runs of each cell: by default 5 on the virtual clock and 1 on the wall clock."`
 }
 
+// noKind has no keys of its own.
+var noKind = kind.Kind{New: func() kind.Experiment { return nil }}
+
 func defaults(k kind.Kind) *Settings {
 	return &Settings{
 		Version:    formatVersion,

@@ -151,13 +151,12 @@ func (s *Source) kind(layers []binding.Layer) (kind.Kind, error) {
 
 // missingKind prefers the slip that hid the kind, such as a mistyped "experiment".
 func (s *Source) missingKind(names []string) error {
-	none := kind.Kind{New: func() kind.Experiment { return nil }}
 	root := s.layers[0].Node
 	remedy := "add \"experiment: {kind: NAME}\", where NAME is one of " + strings.Join(names, ", ")
 	if section, ok := root.Get("experiment"); ok {
 		return section.Origin.Errorf(kindKey, remedy, "is missing")
 	}
-	if err := binding.NewDecoder(defaults(none), defaults(none), s.whole).Apply(s.layers[0]); err != nil {
+	if err := binding.NewDecoder(defaults(noKind), defaults(noKind), s.whole).Apply(s.layers[0]); err != nil {
 		return err
 	}
 	return s.whole.Errorf(kindKey, remedy, "is missing")

@@ -13,21 +13,21 @@ import (
 )
 
 type settings struct {
-	Policy    string          `key:"policy" oneof:"proximity,min-rank,round-robin,sampled" doc:"proximity takes the nearest of the better-ranked half; min-rank the best-ranked; round-robin any; sampled asks a few clusters for the earliest finish."`
-	Sample    int             `key:"sample" doc:"Number of clusters that the policy sampled asks at a time."`
-	Jobs      jobs.Config     `key:"jobs" doc:"The jobs: generated as in the paper's Table 1, or from a file."`
-	Clients   *int            `key:"clients" doc:"Number of peers that never go. Jobs come from these, and from all others that stay to the end. By default a twentieth of the peers."`
-	CCR       float64         `key:"ccr" doc:"Mean time to move an input to a random host on idle links, over the mean time to compute there. It sets the size of inputs."`
-	Transfer  string          `key:"transfer" oneof:"overlay,direct" doc:"Whether an input is stored and forwarded by relays in the overlay, or goes straight to its host."`
-	Estimator string          `key:"estimator" oneof:"paper,kingman" doc:"The formula by which peers estimate the wait in a queue."`
-	Tree      treeSettings    `key:"tree" doc:"The decision tree's edges between its four classes."`
-	Refresh   *time.Duration  `key:"refresh" doc:"Time between a primary's polls of its hosts. By default 60s, and longer on a slow network."`
-	Heartbeat *time.Duration  `key:"heartbeat" doc:"Time between a client's calls to its job's host. By default as refresh."`
-	Replicas  *int            `key:"replicas" doc:"Number of peers that hold the directory of clusters. By default 5, or as many as the overlay allows."`
-	Liars     units.Share     `key:"liars" doc:"Share of the peers that forge records, in whichever role they have."`
-	Defence   bool            `key:"defence" doc:"Whether reporters are made to vote, and replicas audit their primary."`
-	Poison    units.Share     `key:"poison_threshold" doc:"Share of bogus records among a snapshot's new ones above which a replica denies its primary."`
-	Verify    bool            `key:"verify" doc:"Submit no jobs in the last fifth of the run, and fail it unless all are settled and the clusters are whole. Churn and faults must end in its first half."`
+	Policy    string         `key:"policy" oneof:"proximity,min-rank,round-robin,sampled" doc:"proximity takes the nearest of the better-ranked half; min-rank the best-ranked; round-robin any; sampled asks a few clusters for the earliest finish."`
+	Sample    int            `key:"sample" doc:"Number of clusters that the policy sampled asks at a time."`
+	Jobs      jobs.Config    `key:"jobs" doc:"The jobs: generated as in the paper's Table 1, or from a file."`
+	Clients   *int           `key:"clients" doc:"Number of peers that never go. Jobs come from these, and from all others that stay to the end. By default a twentieth of the peers."`
+	CCR       float64        `key:"ccr" doc:"Mean time to move an input to a random host on idle links, over the mean time to compute there. It sets the size of inputs."`
+	Transfer  string         `key:"transfer" oneof:"overlay,direct" doc:"Whether an input is stored and forwarded by relays in the overlay, or goes straight to its host."`
+	Estimator string         `key:"estimator" oneof:"paper,kingman" doc:"The formula by which peers estimate the wait in a queue."`
+	Tree      treeSettings   `key:"tree" doc:"The decision tree's edges between its four classes."`
+	Refresh   *time.Duration `key:"refresh" doc:"Time between a primary's polls of its hosts. By default 60s, and longer on a slow network."`
+	Heartbeat *time.Duration `key:"heartbeat" doc:"Time between a client's calls to its job's host. By default as refresh."`
+	Replicas  *int           `key:"replicas" doc:"Number of peers that hold the directory of clusters. By default 5, or as many as the overlay allows."`
+	Liars     units.Share    `key:"liars" doc:"Share of the peers that forge records, in whichever role they have."`
+	Defence   bool           `key:"defence" doc:"Whether reporters are made to vote, and replicas audit their primary."`
+	Poison    units.Share    `key:"poison_threshold" doc:"Share of bogus records among a snapshot's new ones above which a replica denies its primary."`
+	Verify    bool           `key:"verify" doc:"Submit no jobs in the last fifth of the run, and fail it unless all are settled and the clusters are whole. Churn and faults must end in its first half."`
 	kind.OverlaySettings
 }
 

@@ -1,0 +1,93 @@
+package main
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// listings returns the guide's Go files by their names.
+func listings(t *testing.T) map[string]string {
+	files := map[string]string{}
+	for _, match := range regexp.MustCompile("(?s)`([\\w/]+\\.go)`:\n\n```go\n(.*?)```").FindAllStringSubmatch(read(t, "../../docs/writing-a-protocol.md"), -1) {
+		files[match[1]] = match[2]
+	}
+	return files
+}
+
+func TestTheGuideShowsWhatNewWrites(t *testing.T) {
+	dir, guide := filepath.Join(t.TempDir(), "mine"), listings(t)
+	output(t, newCommand(t, "new "+dir))
+	for _, name := range []string{"gossip.go", "main.go", "gossip_test.go"} {
+		if read(t, filepath.Join(dir, name)) != guide[name] {
+			t.Errorf("the guide shows another %s", name)
+		}
+	}
+	if lines := strings.Count(guide["gossip.go"]+guide["main.go"], "\n"); lines >= 100 {
+		t.Errorf("the protocol and its kind take %d lines", lines)
+	}
+}
+
+func TestNewRefusesAndKeepsWhatIsThere(t *testing.T) {
+	dir := t.TempDir()
+	mine := filepath.Join(dir, "main.go")
+	write(t, mine, "mine")
+	for line, want := range map[string]string{
+		"new " + dir:  "is not empty; name a new folder",
+		"new " + mine: "name a new folder that you can write to",
+		"new " + filepath.Join(dir, "sub") + " --checkout " + dir: "has no go.mod of the module idlewild",
+		"new": "give one DIR",
+	} {
+		command := newCommand(t, line)
+		if out, _ := command.CombinedOutput(); command.ProcessState.ExitCode() != 2 || !strings.Contains(string(out), want) {
+			t.Errorf("%s: status %d, %q; want 2 and %q", line, command.ProcessState.ExitCode(), out, want)
+		}
+	}
+	if entries, _ := os.ReadDir(dir); len(entries) != 1 || read(t, mine) != "mine" {
+		t.Errorf("the folder now holds %v", entries)
+	}
+}
+
+func TestAModuleOutsideTheCheckoutHasTheWholeCommand(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it links two programs")
+	}
+	t.Parallel()
+	dir := filepath.Join(t.TempDir(), "My protocol")
+	start := newCommand(t, "new My\tprotocol")
+	start.Dir = filepath.Dir(dir)
+	output(t, start)
+	write(t, filepath.Join(dir, "thirds", "main.go"), listings(t)["thirds/main.go"])
+	in := func(program, line string) []byte {
+		command := exec.CommandContext(t.Context(), program, strings.Fields(line)...)
+		command.Dir, command.Env = dir, append(os.Environ(), "GOWORK=off", "GOPROXY=off")
+		return output(t, command)
+	}
+	in("go", "build -o bin/ ./...")
+	runsOf := func(program, line string) []summary {
+		var result sweep
+		if err := json.Unmarshal(in(filepath.Join(dir, "bin", program), "sweep --json --seeds 1 "+line), &result); err != nil {
+			t.Fatal(err)
+		}
+		return result.runs()
+	}
+
+	gossip := runsOf("my-protocol", "gossip --peers 200 --set churn.model=none --vary experiment.period=5s,200ms --vary engine.shards=1,3")
+	if slow, fast := gossip[0].Metrics["informed_share"], gossip[2].Metrics["informed_share"]; slow > 0.5 || fast != 1 {
+		t.Errorf("two rounds informed %v, and fifty %v", slow, fast)
+	}
+	if gossip[2].Digest != gossip[3].Digest || !gossip[2].Checks["told_by_one_who_knew"] {
+		t.Errorf("one shard: %+v\nthree: %+v", gossip[2], gossip[3])
+	}
+	if out := in(filepath.Join(dir, "bin", "my-protocol"), "stress gossip --seeds 3"); !strings.Contains(string(out), "3 of 3 seeds passed") {
+		t.Errorf("stress says %s", out)
+	}
+	thirds := runsOf("thirds", "stealing-coarse --peers 40 --vary experiment.strategy=thirds")[0]
+	if thirds.Metrics["steals"] < 40 || !thirds.Checks["work_exactly_once"] || thirds.Metrics["work_done_share"] != 1 {
+		t.Errorf("the strategy of the guide gave %+v", thirds)
+	}
+}

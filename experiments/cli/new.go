@@ -1,0 +1,75 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"idlewild/experiments/internal/document"
+	"idlewild/experiments/internal/report"
+	"idlewild/experiments/internal/results"
+	"idlewild/experiments/internal/starter"
+)
+
+// started is what new prints with --json.
+type started struct {
+	Version  int      `json:"version"`
+	Dir      string   `json:"dir"`
+	Checkout string   `json:"checkout"`
+	Files    []string `json:"files"`
+}
+
+func (a *app) newCommand() *cobra.Command {
+	var checkout string
+	command := &cobra.Command{
+		Use:   "new DIR",
+		Short: "Start a Go module with a protocol of your own",
+		Long: "Start a Go module in DIR, which must be new or empty. It holds a small gossip protocol with its\n" +
+			"kind of experiment, a scenario and a test, and its program has all of these commands.",
+		Example: a.examples("new ../gossip", "new gossip --checkout ~/idlewild"),
+		Args:    one("DIR"),
+		RunE:    func(_ *cobra.Command, args []string) error { return a.startModule(args[0], checkout) },
+	}
+	command.Flags().StringVar(&checkout, "checkout", "",
+		"build against Idlewild's source in `DIR` (default: the one that you are in, or that this program came from)")
+	return command
+}
+
+func (a *app) startModule(dir, source string) error {
+	checkout, err := locateCheckout(source)
+	if err != nil {
+		return err
+	}
+	if err = results.Vacant(dir); errors.Is(err, results.ErrOccupied) {
+		return document.Origin{Source: dir}.Errorf("", "name a new folder", "is not empty")
+	}
+	if err == nil {
+		err = os.MkdirAll(dir, 0o777)
+	}
+	if err != nil {
+		return document.Origin{Source: dir}.Errorf("", "name a new folder that you can write to", "%v", err)
+	}
+	files, err := starter.Write(dir, checkout)
+	if err != nil {
+		return results.WriteError(dir, err)
+	}
+	return a.print(results.JSON(started{results.Version, dir, checkout.Dir, files}), fmt.Sprintf(
+		"Started a module that builds against %s. Its protocol is in gossip.go. Try:\n\n  cd %s\n  go run . sweep gossip\n  go test\n",
+		report.OneLine(checkout.Dir), report.OneLine(shellQuote(dir))))
+}
+
+func locateCheckout(source string) (*starter.Checkout, error) {
+	const remedy = "clone Idlewild, and give that folder as --checkout DIR"
+	if source == "" {
+		if checkout := starter.FindCheckout(); checkout != nil {
+			return checkout, nil
+		}
+		return nil, document.Origin{Source: "new"}.Errorf("", remedy, "a module needs Idlewild's source, and none was found")
+	}
+	if checkout := starter.OpenCheckout(source); checkout != nil {
+		return checkout, nil
+	}
+	return nil, document.Origin{Source: given{name: "checkout", value: source}.String()}.Errorf("", remedy, "has no go.mod of the module idlewild")
+}

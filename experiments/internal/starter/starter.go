@@ -1,0 +1,87 @@
+// Package starter writes a new Go module that holds a small protocol. The protocol is the package
+// in the folder gossip, so it is compiled, linted and tested with the rest.
+package starter
+
+import (
+	"embed"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/module"
+)
+
+//go:embed gossip
+var template embed.FS
+
+// Write fills the empty folder dir with a module that builds against checkout, and returns the
+// names of its files.
+func Write(dir string, checkout *Checkout) ([]string, error) {
+	files, err := contents(moduleName(dir), checkout)
+	if err != nil {
+		return nil, err
+	}
+	names := slices.Sorted(maps.Keys(files))
+	for _, name := range names {
+		if err := create(filepath.Join(dir, name), files[name]); err != nil {
+			return nil, err
+		}
+	}
+	return names, nil
+}
+
+func contents(name string, checkout *Checkout) (map[string][]byte, error) {
+	files := map[string][]byte{".gitignore": []byte("/results/\n")}
+	sources, err := fs.Glob(template, "gossip/*")
+	for _, source := range sources {
+		text, readErr := template.ReadFile(source)
+		files[strings.TrimPrefix(source, "gossip/")], err = text, errors.Join(err, readErr)
+	}
+	sums, sumErr := os.ReadFile(filepath.Join(checkout.Dir, "go.sum"))
+	requirements, modErr := goMod(name, checkout)
+	files["go.sum"], files["go.mod"] = sums, requirements
+	return files, errors.Join(err, sumErr, modErr)
+}
+
+// goMod repeats the checkout's requirements, so that the module builds without "go mod tidy".
+func goMod(name string, checkout *Checkout) ([]byte, error) {
+	file := new(modfile.File)
+	err := errors.Join(file.AddModuleStmt(name), file.AddGoStmt(checkout.mod.Go.Version))
+	requirements := []*modfile.Require{{Mod: module.Version{Path: ownModule, Version: "v0.0.0"}}}
+	for _, r := range checkout.mod.Require {
+		requirements = append(requirements, &modfile.Require{Mod: r.Mod, Indirect: true})
+	}
+	file.SetRequireSeparateIndirect(requirements)
+	err = errors.Join(err, file.AddReplace(ownModule, "", checkout.Dir, ""))
+	file.Cleanup()
+	return modfile.Format(file.Syntax), err
+}
+
+var unfit = regexp.MustCompile(`[^a-z0-9]+`)
+
+// moduleName has a domain, so that a folder called "log" or "idlewild" hides no other package.
+func moduleName(dir string) string {
+	if absolute, err := filepath.Abs(dir); err == nil {
+		dir = absolute
+	}
+	name := strings.Trim(unfit.ReplaceAllString(strings.ToLower(filepath.Base(dir)), "-"), "-")
+	if path := "example.com/" + name; module.CheckPath(path) == nil {
+		return path
+	}
+	return "example.com/protocol"
+}
+
+func create(path string, text []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(text)
+	return errors.Join(err, file.Close())
+}
