@@ -59,18 +59,19 @@ func (k *keeper) Snapshot() {
 // expectKept checks that every key still has its value at readAt, and in the end its due of holders.
 func expectKept(t *testing.T, world *peertest.World, readAt time.Duration) {
 	t.Helper()
-	onEach(t, func(t *testing.T, v variant) { v.expectKept(t, world, readAt) })
+	onEach(t, func(t *testing.T, v variant) { v.expectKept(t, world, readAt, readAt+15*upkeep, 0) })
 }
 
-func (v variant) expectKept(t *testing.T, world *peertest.World, readAt time.Duration) {
+// expectKept returns the bytes that were sent.
+func (v variant) expectKept(t *testing.T, world *peertest.World, readAt, end time.Duration, batch int) int64 {
 	timing := timingOf(world)
 	ring := v.build(world, timing)
-	schema := &store.Schema[int, add, int]{Timing: timing, Replicas: replicas, Apply: func(sum *int, _ bool, op add) (int, bool) {
+	schema := &store.Schema[int, add, int]{Timing: timing, Replicas: replicas, RepairBatch: batch, Apply: func(sum *int, _ bool, op add) (int, bool) {
 		*sum += op.N
 		return *sum, true
 	}}
 	kept, holders := 0, map[overlay.ID]int{}
-	world.Run(actors.Program{
+	result := world.Run(actors.Program{
 		Protocol: actors.Protocol{
 			ring.Protocol(), schema.Protocol(),
 			actors.OnRecord(func(_ time.Duration, _ actors.Addr, h holding) { holders[h.Key]++ }),
@@ -84,7 +85,7 @@ func (v variant) expectKept(t *testing.T, world *peertest.World, readAt time.Dur
 			router := ring.NewRouter(env)
 			return &keeper{env, router, store.New(env, router, schema), readAt}
 		},
-	}, readAt+15*upkeep)
+	}, end)
 	if kept != keys {
 		t.Errorf("seed %d: %d of %d keys kept their values", world.Seed, kept, keys)
 	}
@@ -93,6 +94,7 @@ func (v variant) expectKept(t *testing.T, world *peertest.World, readAt time.Dur
 			t.Errorf("seed %d: key %d has %d holders", world.Seed, i, holders[key(i)])
 		}
 	}
+	return result.Counters["bytes"]
 }
 
 func TestNewcomersTakeOverTheirKeysAtOnce(t *testing.T) {
@@ -117,4 +119,15 @@ func TestValuesSurviveNewcomersThatCrashUnnoticed(t *testing.T) {
 		}
 		expectKept(t, world, upkeep)
 	}
+}
+
+// Each join leaves copies behind, which their holders drop only when repair has come round to them.
+func TestRepairInBatchesReachesEveryValueWithFewerBytes(t *testing.T) {
+	onEach(t, func(t *testing.T, v variant) {
+		world := peertest.New(t, peertest.Config{Peers: 8, Joins: churn.JoinOver(2 * time.Second)})
+		whole, batched := v.expectKept(t, world, 3*time.Second, 100*upkeep, 0), v.expectKept(t, world, 3*time.Second, 100*upkeep, 4)
+		if batched > whole*9/10 {
+			t.Errorf("%d bytes in batches, and %d without", batched, whole)
+		}
+	})
 }
