@@ -47,7 +47,10 @@ func Hold(path, marker string) (folder *Folder, release func(), err error) {
 		return nil, nil, err
 	}
 	// A rival may have claimed the folder since the first look.
-	if err := errors.Join(Resumable(path, marker), folder.removeDrafts()); err != nil {
+	if err = Resumable(path, marker); err == nil {
+		err = folder.removeDrafts()
+	}
+	if err != nil {
 		release()
 		return nil, nil, err
 	}

@@ -71,10 +71,10 @@ func CommonPlan(parts []*results.Folder) (widest *Plan, err error) {
 
 // Merge copies the parts' finished runs into a folder that this process holds, unless it has them.
 func Merge(plan *Plan, parts []*results.Folder, into *results.Folder) (*Result, error) {
-	if err := cmp.Or(plan.Fits(into), into.Write(PlanFile, results.JSON(plan))); err != nil {
+	merged, err := Open(nil, plan, into)
+	if err != nil {
 		return nil, err
 	}
-	merged := &Sweep{plan: plan, folder: into, summaries: plan.gather(into)}
 	for _, part := range parts {
 		for cell, runs := range plan.gather(part) {
 			for seed, summary := range runs {

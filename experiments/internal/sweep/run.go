@@ -61,6 +61,7 @@ type Sweep struct {
 }
 
 // Open begins the grid's sweep in a folder that this process holds, or takes up the one that is there.
+// Only Missing and Run need the grid.
 func Open(grid *scenario.Grid, plan *Plan, folder *results.Folder) (*Sweep, error) {
 	if err := plan.Fits(folder); err != nil {
 		return nil, err
