@@ -87,6 +87,8 @@ func (c *chore) judge(world *kind.World, outcome *kind.Outcome) {
 	switch c.Fault {
 	case "odd-values":
 		outcome.Metrics["ratio"] = math.NaN()
+		outcome.Durations["rest"] = []time.Duration{time.Second, -1, time.Minute}
+		outcome.Durations["message_latency"] = []time.Duration{time.Second}
 	case "judge-panic":
 		panic("no judgement")
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"runtime"
 	"runtime/debug"
 	"slices"
@@ -103,7 +102,7 @@ func (f *sweepFlags) check() (err error) {
 		return document.Origin{Source: "--jobs " + strconv.Itoa(f.jobs)}.Errorf("", "give 1 or more", "would run nothing")
 	}
 	for _, flag := range []given{{name: "cpuprofile", value: f.profiles.cpu}, {name: "memprofile", value: f.profiles.memory}} {
-		if name := flag.value; name != "" && (name != filepath.Base(name) || !filepath.IsLocal(name) || results.IsRunFile(name)) {
+		if name := flag.value; name != "" && !results.IsFreeName(name) {
 			return document.Origin{Source: flag.String()}.Errorf("", "give a new name without a folder, such as "+flag.name+".pprof",
 				"in a sweep, it names a file in each run's folder")
 		}

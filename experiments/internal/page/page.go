@@ -12,9 +12,6 @@ import (
 	"idlewild/experiments/internal/results"
 )
 
-// chartFolder holds each chart as a file of its own.
-const chartFolder = "charts"
-
 var (
 	//go:embed page.html
 	markup string
@@ -122,7 +119,7 @@ const (
 
 func (d *document) write(folder *results.Folder, charts Charts) error {
 	if charts == Saved {
-		d.ChartFolder = chartFolder
+		d.ChartFolder = results.ChartFolder
 		if err := d.saveCharts(folder); err != nil {
 			return err
 		}
@@ -142,7 +139,7 @@ func (d *document) saveCharts(folder *results.Folder) error {
 			if taken[f.Name]++; taken[f.Name] > 1 {
 				f.Name += fmt.Sprintf(".%d", taken[f.Name])
 			}
-			sub, err := folder.Sub(chartFolder)
+			sub, err := folder.Sub(results.ChartFolder)
 			if err != nil {
 				return err
 			}

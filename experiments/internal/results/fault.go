@@ -3,6 +3,7 @@ package results
 import (
 	"fmt"
 
+	"idlewild/experiments/internal/faults"
 	"idlewild/workloads/units"
 )
 
@@ -30,7 +31,7 @@ type Fault struct {
 func (f Fault) Effect() string {
 	text := fmt.Sprintf("peers hit: %d", f.Peers)
 	switch {
-	case f.Gauge == "":
+	case f.Kind == string(faults.Calm):
 		return "the churn stops"
 	case f.Messages > 0:
 		text = fmt.Sprintf("messages hit: %d", f.Messages)

@@ -38,11 +38,13 @@ const (
 	ExhibitFile   = "report.json"
 	PageFile      = "report.html"
 	TraceFile     = "trace.jsonl"
+	ChartFolder   = "charts"
 )
 
-// IsRunFile reports whether a run's folder has a use for name.
-func IsRunFile(name string) bool {
-	return slices.Contains([]string{".", ScenarioFile, SummaryFile, SeriesFile, HistogramFile, LogFile, ExhibitFile, PageFile, TraceFile}, name)
+// IsFreeName reports whether name is a plain file name for which a run's folder has no other use.
+func IsFreeName(name string) bool {
+	taken := []string{".", claimName, ScenarioFile, SummaryFile, SeriesFile, HistogramFile, LogFile, ExhibitFile, PageFile, TraceFile, ChartFolder}
+	return name == filepath.Base(name) && filepath.IsLocal(name) && !slices.Contains(taken, name)
 }
 
 // ErrUnreadable marks a file of a result folder that is not as this build writes it.

@@ -57,6 +57,21 @@ func (l *HistogramLog) Add(from, to time.Duration, histograms []engine.Histogram
 	}
 }
 
+// AddSamples appends one interval for durations whose times are not known. None may be negative.
+func (l *HistogramLog) AddSamples(from, to time.Duration, name string, samples []time.Duration) {
+	// Readers add up histograms, so this one has the range and precision of the engine's, unless it needs more.
+	const usualRange, digits = 1 << 58, 3
+	h := engine.Histogram{Name: name}
+	for _, sample := range samples {
+		h.Max = max(h.Max, sample)
+	}
+	h.Values = hdrhistogram.New(1, max(usualRange, int64(h.Max)), digits)
+	for _, sample := range samples {
+		_ = h.Values.RecordValue(int64(sample)) // The range covers it.
+	}
+	l.Add(from, to, []engine.Histogram{h})
+}
+
 // Write writes the log.
 func (l *HistogramLog) Write(w io.Writer) error {
 	_, err := io.Copy(w, io.MultiReader(strings.NewReader(hlogHeader), bytes.NewReader(l.lines.Bytes())))

@@ -59,6 +59,29 @@ func TestIntervalsAreReadBack(t *testing.T) {
 	}
 }
 
+func TestSamplesMakeOneInterval(t *testing.T) {
+	for _, samples := range [][]time.Duration{nil, {0, time.Second, time.Second, 20 * 365 * 24 * time.Hour}} {
+		var (
+			log HistogramLog
+			out bytes.Buffer
+		)
+		log.AddSamples(time.Second, time.Minute, "response", samples)
+		if err := log.Write(&out); err != nil {
+			t.Fatal(err)
+		}
+		got, err := hdrhistogram.NewHistogramLogReader(&out).NextIntervalHistogram()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got.Tag() != "response" || got.TotalCount() != int64(len(samples)) || got.StartTimeMs() != 1000 || got.EndTimeMs() != 60_000 {
+			t.Errorf("read %s with %d values from %d to %d ms", got.Tag(), got.TotalCount(), got.StartTimeMs(), got.EndTimeMs())
+		}
+		if median := ValueAt(got, 50); samples != nil && !got.ValuesAreEquivalent(median, int64(time.Second)) {
+			t.Errorf("the median is %d ns", median)
+		}
+	}
+}
+
 func TestPercentilesAreThoseOfTheSortedSamples(t *testing.T) {
 	near := func(got float64, want int64) bool { return math.Abs(got-float64(want)) <= 1e-3*float64(want) }
 	for _, n := range []int{1, 2, 16, 101, 1000, 54_321} {

@@ -4,6 +4,7 @@ package results
 
 import (
 	"maps"
+	"slices"
 
 	"idlewild/workloads/random"
 )
@@ -86,6 +87,11 @@ type Lateness struct {
 	P50 float64 `json:"p50"`
 	P99 float64 `json:"p99"`
 	Max float64 `json:"max"`
+}
+
+// BrokenChecks returns the names of the checks that do not hold, in order.
+func (s *Summary) BrokenChecks() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.Checks)), func(name string) bool { return s.Checks[name] })
 }
 
 // MedianOf names the figure that is a histogram's 50th percentile.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -16,7 +15,6 @@ import (
 	"idlewild/actors/engine"
 	"idlewild/experiments/internal/results"
 	"idlewild/experiments/internal/scenario"
-	"idlewild/experiments/kind"
 )
 
 // stopGrace is how long an interrupted engine is waited for. It leaves time to write the results
@@ -72,18 +70,12 @@ func (r *Run) Execute(ctx context.Context, folder *results.Folder, options Optio
 
 func (r *Run) record(result *engine.Result, intervals *results.HistogramLog, options Options) record {
 	exhibit := r.exhibit(result, options)
-	var files map[string][]byte
-	if judge := r.trial.Judge; judge != nil {
-		r.trial.Judge = func(outcome *kind.Outcome) {
-			judge(outcome)
-			files = outcome.Files
-			for name, durations := range outcome.Durations {
-				exhibit.Latencies[name] = results.CurveOfSamples(durations)
-			}
-		}
+	summary, outcome := r.summarise(result)
+	for _, name := range slices.Sorted(maps.Keys(outcome.Durations)) {
+		exhibit.Latencies[name] = results.CurveOfSamples(outcome.Durations[name])
+		intervals.AddSamples(min(r.world.Warmup, result.End), result.End, name, outcome.Durations[name])
 	}
-	done := record{summary: r.summarise(result), series: result.Series, gauges: r.columns(result), intervals: intervals, exhibit: exhibit}
-	done.files = files
+	done := record{summary: summary, series: result.Series, gauges: r.columns(result), intervals: intervals, exhibit: exhibit, files: outcome.Files}
 	for _, gauge := range done.gauges {
 		exhibit.Gauges = append(exhibit.Gauges, gauge.Name)
 	}
@@ -162,7 +154,7 @@ func KeepScenario(s *scenario.Scenario, folder *results.Folder) error {
 // writeOwn writes the kind's files. One that fails does not cost the others.
 func (r record) writeOwn(folder *results.Folder) (err error) {
 	for _, name := range slices.Sorted(maps.Keys(r.files)) {
-		if name != filepath.Base(name) || !filepath.IsLocal(name) || results.IsRunFile(name) {
+		if !results.IsFreeName(name) {
 			err = errors.Join(err, fmt.Errorf("the kind's file %q needs a plain name that the result folder has no other use for", name))
 			continue
 		}

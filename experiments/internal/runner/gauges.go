@@ -39,6 +39,9 @@ func (r *Run) read(samples []engine.Sample) []curve {
 		gauges = []kind.Gauge{delivery}
 	}
 	curves := make([]curve, len(gauges))
+	for i, gauge := range gauges {
+		curves[i].Gauge = gauge
+	}
 	var last engine.Sample
 	for _, sample := range samples {
 		interval := kind.Interval{From: last.At, To: sample.At, LivePeers: sample.LivePeers, Counters: map[string]int64{}}
@@ -47,7 +50,7 @@ func (r *Run) read(samples []engine.Sample) []curve {
 		}
 		for i, gauge := range gauges {
 			part, whole := gauge.Read(interval)
-			curves[i] = curve{gauge, append(curves[i].readings, reading{period{last.At, sample.At}, part, whole})}
+			curves[i].readings = append(curves[i].readings, reading{period{last.At, sample.At}, part, whole})
 		}
 		last = sample
 	}

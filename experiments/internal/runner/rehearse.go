@@ -16,7 +16,10 @@ func (r *Run) World() *kind.World { return r.world }
 // Rehearse is Execute on one core, without a folder.
 func (r *Run) Rehearse(ctx context.Context) *results.Summary {
 	spec := r.spec(zap.NewNop(), Options{AutoShards: 1})
-	summary, err := supervise(ctx, stopGrace, func() (*results.Summary, error) { return r.summarise(engine.Run(ctx, spec)), nil })
+	summary, err := supervise(ctx, stopGrace, func() (*results.Summary, error) {
+		summary, _ := r.summarise(engine.Run(ctx, spec))
+		return summary, nil
+	})
 	if err != nil {
 		return cutShort(r.Scenario, err)
 	}

@@ -41,7 +41,7 @@ func fail(summary *results.Summary, cause error) {
 	summary.Failure, summary.Host.Stack, _ = strings.Cut(cause.Error(), "\n")
 }
 
-func (r *Run) summarise(result *engine.Result) *results.Summary {
+func (r *Run) summarise(result *engine.Result) (*results.Summary, *kind.Outcome) {
 	summary := blank(r.Scenario)
 	summary.EmulatedS = result.End.Seconds()
 	summary.Digest = fmt.Sprintf("%016x", result.Digest)
@@ -60,12 +60,28 @@ func (r *Run) summarise(result *engine.Result) *results.Summary {
 			summary.Metrics[name] = value
 		}
 	}
-	for name, durations := range outcome.Durations {
-		summary.Histograms[name] = exactPercentiles(durations)
-	}
+	addDurations(summary, outcome.Durations)
 	r.reportFaults(summary, result.End)
 	r.conclude(summary, result, judgeErr)
-	return summary
+	return summary, outcome
+}
+
+// addDurations makes histograms of the kind's durations. It takes out of them what latency.hlog
+// cannot hold, so that the two agree.
+func addDurations(summary *results.Summary, all map[string][]time.Duration) {
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		if _, taken := summary.Histograms[name]; taken {
+			summary.Warnings = append(summary.Warnings, fmt.Sprintf("the kind's durations %s have the name of a histogram, and are left out", name))
+			delete(all, name)
+			continue
+		}
+		given := len(all[name])
+		all[name] = slices.DeleteFunc(slices.Clone(all[name]), func(d time.Duration) bool { return d < 0 })
+		if negative := given - len(all[name]); negative > 0 {
+			summary.Warnings = append(summary.Warnings, outOfRange(name, int64(negative)))
+		}
+		summary.Histograms[name] = exactPercentiles(all[name])
+	}
 }
 
 // judge survives a panic of the kind, which must not hide that of a peer or cost the measurements.
@@ -89,7 +105,7 @@ func (r *Run) judge(result *engine.Result) (*kind.Outcome, error) {
 }
 
 func (r *Run) conclude(summary *results.Summary, result *engine.Result, judgeErr error) {
-	broken := slices.DeleteFunc(slices.Sorted(maps.Keys(summary.Checks)), func(name string) bool { return summary.Checks[name] })
+	broken := summary.BrokenChecks()
 	switch {
 	case result.Ending == engine.Failed:
 		fail(summary, result.Failure)

@@ -53,11 +53,14 @@ func (r *Run) resultWarnings(result *engine.Result) []string {
 	}
 	for _, histogram := range result.Histograms {
 		if histogram.OutOfRange > 0 {
-			warnings = append(warnings, fmt.Sprintf("%d values are out of the range of the histogram %s, and are left out of it",
-				histogram.OutOfRange, histogram.Name))
+			warnings = append(warnings, outOfRange(histogram.Name, histogram.OutOfRange))
 		}
 	}
 	return warnings
+}
+
+func outOfRange(histogram string, values int64) string {
+	return fmt.Sprintf("%d values are out of the range of the histogram %s, and are left out of it", values, histogram)
 }
 
 func (r *Run) whyUnfinished(result *engine.Result) string {

@@ -3,7 +3,6 @@ package stress
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -112,7 +111,7 @@ func (r *Result) add(summary *results.Summary, limits []string) {
 
 // symptom is empty unless the run failed or is unfinished.
 func symptom(summary *results.Summary) string {
-	broken := slices.DeleteFunc(slices.Sorted(maps.Keys(summary.Checks)), func(name string) bool { return summary.Checks[name] })
+	broken := summary.BrokenChecks()
 	switch {
 	case summary.Status == results.Unfinished:
 		return "the work is unfinished"
