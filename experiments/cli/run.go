@@ -62,7 +62,7 @@ func (a *app) run(ctx context.Context, s *scenario.Scenario, given *runFlags) er
 	}
 	var options runner.Options
 	if cause == nil && len(given.team.addresses) > 0 {
-		team, err := given.connect(ctx, run)
+		team, err := given.connect(ctx, run, a.console)
 		if err != nil {
 			return err
 		}
@@ -95,7 +95,7 @@ func (a *app) run(ctx context.Context, s *scenario.Scenario, given *runFlags) er
 }
 
 // connect returns the workers of a run that can be divided.
-func (f *runFlags) connect(ctx context.Context, run *runner.Run) (*worker.Team, error) {
+func (f *runFlags) connect(ctx context.Context, run *runner.Run, console *console) (*worker.Team, error) {
 	if reason := run.Indivisible(); reason != "" {
 		return nil, f.team.origin().Errorf("", "run it without --workers; a sweep can still use them",
 			"%s cannot be divided: %s", run.Scenario.Kind.Name, reason)
@@ -103,7 +103,7 @@ func (f *runFlags) connect(ctx context.Context, run *runner.Run) (*worker.Team, 
 	if f.trace.on {
 		return nil, f.team.origin().Errorf("", "trace it without --workers, which gives the same run", "a divided run cannot be traced")
 	}
-	return f.team.connect(ctx)
+	return f.team.connect(ctx, console)
 }
 
 // watch executes a run under the live view.

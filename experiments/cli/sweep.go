@@ -78,7 +78,7 @@ func (a *app) staff(command *cobra.Command, given *sweepFlags) (leave func(), er
 	given.carryOut = func(ctx context.Context, s *scenario.Scenario, order child.Order, listener child.Listener) (*results.Summary, error) {
 		return child.Run(ctx, a.program, s, order, listener)
 	}
-	team, err := given.team.connect(command.Context())
+	team, err := given.team.connect(command.Context(), a.console)
 	if team == nil {
 		return func() {}, err
 	}

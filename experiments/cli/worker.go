@@ -69,7 +69,7 @@ func (f *teamFlags) origin() document.Origin {
 }
 
 // connect returns nil without --workers.
-func (f *teamFlags) connect(ctx context.Context) (*worker.Team, error) {
+func (f *teamFlags) connect(ctx context.Context, console *console) (*worker.Team, error) {
 	if len(f.addresses) == 0 {
 		return nil, nil
 	}
@@ -79,8 +79,11 @@ func (f *teamFlags) connect(ctx context.Context) (*worker.Team, error) {
 	}
 	team, err := worker.Connect(ctx, f.addresses, f.listen, secret)
 	switch {
-	case err == nil || ctx.Err() != nil:
-		return team, ctx.Err()
+	case err == nil:
+		console.warn(team.Warnings)
+		return team, nil
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
 	case errors.Is(err, remoting.ErrSecret):
 		return nil, f.origin().Errorf("", "give both sides the same "+worker.TokenVariable, "%v", err)
 	}

@@ -19,6 +19,9 @@ const maxWorkers = 1024
 
 // Team is the workers that a command was given.
 type Team struct {
+	// Warnings name the workers that may refuse what the command allows.
+	Warnings []string
+
 	node *remoting.Node
 	// sessions has one with each worker.
 	sessions []*remote
@@ -28,8 +31,9 @@ type Team struct {
 
 // remote is the command's side of a session.
 type remote struct {
-	conn  *remoting.Conn
-	cores int
+	conn       *remoting.Conn
+	cores      int
+	allowsExec bool
 	// names has the scratch folder's name for each file that was sent.
 	names map[string]string
 }
@@ -56,6 +60,9 @@ func Connect(ctx context.Context, addresses []string, listen, secret string) (te
 			return nil, fmt.Errorf("the worker %s %w", address, err)
 		}
 		team.sessions = append(team.sessions, session)
+		if runner.ExecAllowed(ctx) && !session.allowsExec {
+			team.Warnings = append(team.Warnings, "the worker "+address+" runs no outside program, because it was started without --allow-exec")
+		}
 	}
 	return team, nil
 }
@@ -81,7 +88,7 @@ func (t *Team) open(ctx context.Context, address string) (*remote, error) {
 	if answer.Build != runner.Build() {
 		return nil, fmt.Errorf("is a different build, %s, and this is %s", answer.Build, runner.Build())
 	}
-	return &remote{conn: c, cores: max(answer.Cores, 1), names: map[string]string{}}, nil
+	return &remote{conn: c, cores: max(answer.Cores, 1), allowsExec: answer.AllowsExec, names: map[string]string{}}, nil
 }
 
 // provide sends the scenario's files that the worker lacks, and returns the scenario as it reads there.

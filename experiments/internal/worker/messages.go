@@ -29,6 +29,8 @@ type hello struct {
 type welcome struct {
 	Build string
 	Cores int
+	// AllowsExec only informs: the worker decides by its own flag.
+	AllowsExec bool
 }
 
 // request has one of its parts set.

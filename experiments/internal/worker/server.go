@@ -78,7 +78,7 @@ func (s *Server) converse(ctx context.Context, c *remoting.Conn) error {
 		return err
 	}
 	if greeting.Meeting == "" {
-		err = send(c, welcome{Build: runner.Build(), Cores: runtime.GOMAXPROCS(0)})
+		err = send(c, welcome{Build: runner.Build(), Cores: runtime.GOMAXPROCS(0), AllowsExec: runner.ExecAllowed(ctx)})
 	}
 	switch {
 	case err != nil:
