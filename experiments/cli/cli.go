@@ -42,6 +42,8 @@ type app struct {
 	catalog *scenario.Catalog
 	// program is the name by which the process was started.
 	program string
+	// args are the words after it.
+	args    []string
 	stdout  io.Writer
 	console *console
 	json    bool
@@ -50,14 +52,14 @@ type app struct {
 }
 
 func execute(ctx context.Context, args []string, stdout, stderr io.Writer, kinds []kind.Kind) int {
-	a := &app{program: args[0], stdout: stdout, console: newConsole(stderr)}
+	a := &app{program: args[0], args: args[1:], stdout: stdout, console: newConsole(stderr)}
 	var err error
 	if a.catalog, err = scenario.NewCatalog(kinds...); err != nil {
 		a.console.sayf("error: %v", err)
 		return exitFailed
 	}
 	root := a.root()
-	root.SetArgs(args[1:])
+	root.SetArgs(a.args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	command, err := root.ExecuteContextC(ctx)
@@ -66,7 +68,11 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer, kinds
 		a.console.sayf("error: %v\nSee '%s --help'.", err, command.CommandPath())
 		return exitInput
 	}
-	if _, shown := errors.AsType[ending](err); err != nil && !shown {
+	switch _, shown := errors.AsType[ending](err); {
+	case err == nil || shown:
+	case errors.Is(err, context.Canceled):
+		a.console.sayf("Interrupted.")
+	default:
 		a.console.sayf("error: %v", err)
 	}
 	return exitStatus(err)

@@ -139,8 +139,7 @@ func (a *app) sweep(ctx context.Context, name string, given *sweepFlags) error {
 		return err
 	}
 	a.sayTroubles(grid, result)
-	again := []string{invocation(a.program), "sweep", shellQuote(name)}
-	resume := strings.Join(slices.Concat(again, given.without(), []string{"--out", shellQuote(folder.Path)}), " ")
+	resume := a.resumption(given.out, folder)
 	text, status := report.Sweep(result)+whereKept(folder), given.part.Status(result)
 	switch {
 	case err != nil:
@@ -150,9 +149,26 @@ func (a *app) sweep(ctx context.Context, name string, given *sweepFlags) error {
 	case given.part.Count > 1:
 		text += "To merge the parts: " + invocation(a.program) + " report FOLDER...\n"
 	case len(grid.Seeds) == 1:
+		again := []string{invocation(a.program), "sweep", shellQuote(name)}
+		if runner.ExecAllowed(ctx) {
+			again = append(again, "--allow-exec")
+		}
 		text += "For error bars: " + strings.Join(slices.Concat(again, given.without("clock", "seeds")), " ") + " --clock virtual --seeds 10\n"
 	}
 	return a.conclude(results.JSON(result), text, folder, status, err)
+}
+
+// resumption returns the command that carries on the sweep in folder. It repeats every flag, since
+// without --part or --workers it would run other runs, or run them here.
+func (a *app) resumption(out destination, folder *results.Folder) string {
+	words := []string{invocation(a.program)}
+	for _, arg := range a.args {
+		words = append(words, shellQuote(arg))
+	}
+	if out.path == "" {
+		words = append(words, "--out", shellQuote(folder.Path))
+	}
+	return strings.Join(words, " ")
 }
 
 // fill carries out the runs that the folder lacks, and writes the report.
@@ -170,7 +186,8 @@ func (a *app) fill(ctx context.Context, grid *scenario.Grid, plan *sweep.Plan, f
 	jobs = slices.DeleteFunc(jobs, func(job sweep.Job) bool { return !given.part.Has(plan, job) })
 	a.console.warn(grid.Warnings)
 	a.console.announce(time.Duration(float64(realTime(grid, forecasts)) * float64(len(jobs)) / float64(all)))
-	view := &sweepView{console: a.console, name: grid.Name, began: time.Now(), all: all, earlier: all - len(jobs)}
+	own := given.part.Size(plan)
+	view := &sweepView{console: a.console, name: grid.Name, began: time.Now(), all: own, earlier: own - len(jobs)}
 	result, err := open.Run(ctx, jobs, given.jobs, a.inChildren(grid, view, given))
 	return result, cmp.Or(err, page.Sweep(folder, result))
 }

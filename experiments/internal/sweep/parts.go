@@ -17,6 +17,18 @@ func (p Part) Has(plan *Plan, job Job) bool {
 	return p.Count == 0 || (job.Seed*len(plan.Cells)+job.Cell)%p.Count == p.Number-1
 }
 
+// Size is how many runs the part has.
+func (p Part) Size(plan *Plan) (runs int) {
+	for cell := range plan.Cells {
+		for seed := range plan.Seeds {
+			if p.Has(plan, Job{Cell: cell, Seed: seed}) {
+				runs++
+			}
+		}
+	}
+	return runs
+}
+
 // Status is the worst of the part's own runs.
 func (p Part) Status(result *Result) results.Status {
 	var own []*results.Summary
