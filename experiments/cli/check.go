@@ -79,9 +79,9 @@ func (a *app) check(ctx context.Context, grid *scenario.Grid) error {
 }
 
 func (c checked) text(grid *scenario.Grid, forecasts []runner.Forecast) string {
-	text := fmt.Sprintf("%s is valid: %s", report.OneLine(c.Scenario), plural(c.Runs, "run"))
+	text := fmt.Sprintf("%s is valid: %s", report.OneLine(c.Scenario), report.Plural(c.Runs, "run"))
 	if c.Runs > 1 {
-		text += fmt.Sprintf(", %s under %s", plural(len(c.Cells), "cell"), plural(c.Seeds, "seed"))
+		text += fmt.Sprintf(", %s under %s", report.Plural(len(c.Cells), "cell"), report.Plural(c.Seeds, "seed"))
 	}
 	text += "\n"
 	var bounds [][]string
@@ -99,5 +99,3 @@ func (c checked) text(grid *scenario.Grid, forecasts []runner.Forecast) string {
 	}
 	return text
 }
-
-func plural(n int, noun string) string { return report.Plural(n, noun) }

@@ -117,7 +117,7 @@ func (a *app) shrink(ctx context.Context, campaign *stress.Campaign, result *str
 
 func (a *app) describeStress(result *stress.Result) string {
 	text := fmt.Sprintf("%s: %s of %s passed, from seed %d",
-		report.OneLine(result.Scenario), report.Number(float64(result.Passed)), plural(result.Seeds, "seed"), result.FirstSeed)
+		report.OneLine(result.Scenario), report.Number(float64(result.Passed)), report.Plural(result.Seeds, "seed"), result.FirstSeed)
 	if untried := result.Seeds - result.Passed - len(result.Failures); untried > 0 {
 		text += fmt.Sprintf("; interrupted with %d untried", untried)
 	}
