@@ -55,8 +55,8 @@ func (a *assembly) mention(e *element, which attribute, name string) (Router, er
 		return place, nil
 	case id == "" || len(id) > maxName:
 		return 0, a.lines.ErrorAt(e.line, "give every node a short id, and every edge a source and a target", "there is no usable %s here", name)
-	case len(a.mentions) == MaxRouters:
-		return 0, a.lines.ErrorAt(e.line, useSmaller, "there are more nodes than the limit of %d", MaxRouters)
+	case len(a.mentions) == maxRouters:
+		return 0, a.lines.ErrorAt(e.line, useSmaller, "there are more nodes than the limit of %d", maxRouters)
 	}
 	place = Router(len(a.mentions))
 	a.index[id], a.mentions = place, append(a.mentions, mention{id: id, line: e.line})
@@ -83,8 +83,8 @@ func (a *assembly) node(e *element) error {
 }
 
 func (a *assembly) edge(e *element, oneWay bool) error {
-	if len(a.graph.Edges) == MaxEdges {
-		return a.lines.ErrorAt(e.line, useSmaller, "there are more edges than the limit of %d", MaxEdges)
+	if len(a.graph.Edges) == maxEdges {
+		return a.lines.ErrorAt(e.line, useSmaller, "there are more edges than the limit of %d", maxEdges)
 	}
 	from, fromErr := a.mention(e, attrSource, "source")
 	to, toErr := a.mention(e, attrTarget, "target")

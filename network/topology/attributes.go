@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"idlewild/workloads/table"
 	"idlewild/workloads/textfile"
 	"idlewild/workloads/units"
 )
@@ -51,16 +52,7 @@ type value struct {
 	line       int
 }
 
-func (v value) given() bool { return !isBlank(v.text) }
-
-// isBlank reports whether text is one of the ways to write that there is no value.
-func isBlank(text string) bool {
-	switch strings.ToLower(text) {
-	case "", "nan", "na", "n/a", "#n/a", "none", "null", "-", "?":
-		return true
-	}
-	return false
-}
+func (v value) given() bool { return !table.IsMissing(v.text) }
 
 // element is a node or an edge as it was written. It keeps the first fault in its values.
 type element struct {
@@ -126,8 +118,8 @@ func (e *element) delay(a attribute, assumed Unit) (d time.Duration, bare bool) 
 		return 0, false
 	}
 	seconds := unit.milliseconds(x) / 1000
-	if seconds < 0 || seconds > MaxEdgeDelay.Seconds() {
-		e.failf(v, `write it with its unit, as "10 ms"`, "is not from 0s to "+units.Format(MaxEdgeDelay))
+	if seconds < 0 || seconds > maxEdgeDelay.Seconds() {
+		e.failf(v, `write it with its unit, as "10 ms"`, "is not from 0s to "+units.Format(maxEdgeDelay))
 	}
 	return units.Seconds(seconds), name == ""
 }

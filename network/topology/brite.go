@@ -49,8 +49,8 @@ type briteReader struct {
 // readBRITE reads a file of BRITE's Java or C++ generator. Routers are numbered in the file's order.
 func readBRITE(ctx context.Context, lines *textfile.Lines) (*source, error) {
 	r := &briteReader{Lines: lines, source: source{format: formatBRITE, graph: &Graph{}}, routers: map[int64]Router{}}
-	r.nodes = section{name: "nodes", limit: MaxRouters, row: r.node}
-	r.edges = section{name: "edges", limit: MaxEdges, row: r.edge}
+	r.nodes = section{name: "nodes", limit: maxRouters, row: r.node}
+	r.edges = section{name: "edges", limit: maxEdges, row: r.edge}
 	for r.Next() {
 		if err := mayGoOn(ctx, lines); err != nil {
 			return nil, err

@@ -77,9 +77,9 @@ func (r *briteReader) edge(fields []string) error {
 		seconds = km / lightSpeed
 		r.derived++
 	}
-	if seconds < 0 || seconds > MaxEdgeDelay.Seconds() {
+	if seconds < 0 || seconds > maxEdgeDelay.Seconds() {
 		return r.Errorf("write the delay in ms, or -1 to derive it from a length in km",
-			"the delay %sms is not from 0s to %s", units.Approx(seconds*1000), units.Format(MaxEdgeDelay))
+			"the delay %sms is not from 0s to %s", units.Approx(seconds*1000), units.Format(maxEdgeDelay))
 	}
 	if seconds == 0 {
 		r.instant++

@@ -63,12 +63,12 @@ func (c Config) Validate() error {
 		return nil
 	case !slices.Contains([]string{modelWaxman, modelBarabasi, modelTopDown}, c.Model):
 		return setting.Errorf("model", "write waxman, barabasi, top-down or flat, or set file", "%q is no model of a topology", c.Model)
-	case c.Routers > MaxRouters:
+	case c.Routers > maxRouters:
 		return setting.Errorf("routers", "use fewer; any number of peers can share a router",
-			"%d is above the limit of %d", c.Routers, MaxRouters)
+			"%d is above the limit of %d", c.Routers, maxRouters)
 	}
 	err := cmp.Or(
-		within("routers", float64(c.Routers), 1, MaxRouters),
+		within("routers", float64(c.Routers), 1, maxRouters),
 		within("plane_km", c.PlaneKm, leastKm, 1e6),
 		within("links_per_router", float64(c.LinksPerRouter), 1, 20),
 		within("alpha", c.Alpha, 1e-6, 1),
@@ -121,7 +121,7 @@ func (c Config) Build(ctx context.Context, seed random.Seed) (paths Paths, warni
 	case s.matrix != nil:
 		paths, err = s.matrix.paths(ctx)
 	default:
-		paths = Flat(c.Delay)
+		paths = &flat{c.Delay}
 	}
 	return paths, s.warnings, err
 }

@@ -3,8 +3,6 @@ package topology
 import (
 	"context"
 	"fmt"
-	"io"
-	"os"
 	"regexp"
 
 	"idlewild/workloads/setting"
@@ -25,7 +23,7 @@ const (
 	usedBothWays = "are marked as directed, and are used in both directions"
 )
 
-// maxLines leaves room for MaxEdges in GML, and ends a file of nothing but blank lines soon.
+// maxLines leaves room for maxEdges in GML, and ends a file of nothing but blank lines soon.
 const maxLines = 25_000_000
 
 // mayGoOn is asked at each line of a graph.
@@ -76,24 +74,9 @@ func graphFormat(head []byte) string {
 	return ""
 }
 
-// Head returns the start of a file's text, by which its format is recognised. It refuses a pipe,
-// which could not be read from its start again.
-func Head(path string) ([]byte, error) {
-	const size = 64 << 10
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() && !info.IsDir() {
-		return nil, &textfile.Error{File: path, Problem: "this is a pipe or a device", Remedy: "save the text in a file"}
-	}
-	text, err := textfile.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer text.Close()
-	return io.ReadAll(io.LimitReader(text, size))
-}
-
 // readFile reads a graph, connected or not, or a matrix. unit may be nil.
 func readFile(ctx context.Context, path string, unit *Unit) (*source, error) {
-	head, err := Head(path)
+	head, err := textfile.Head(path)
 	if err != nil {
 		return nil, err
 	}

@@ -8,9 +8,7 @@ import (
 	"idlewild/workloads/units"
 )
 
-// Flat returns a network of one router, in which each message's whole delay is drawn from delay.
-func Flat(delay dist.Of[time.Duration]) Paths { return &flat{delay} }
-
+// flat is a network of one router, in which each message's whole delay is drawn from delay.
 type flat struct{ delay dist.Of[time.Duration] }
 
 func (*flat) Routers() int   { return 1 }

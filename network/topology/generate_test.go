@@ -20,11 +20,11 @@ func TestBarabasiAlbertDegreesFollowThePowerLaw(t *testing.T) {
 	if edges := len(generate(t, c, 1).Edges); edges != 37 {
 		t.Errorf("20 routers have %d edges, want 37", edges)
 	}
-	c.Routers = MaxRouters
+	c.Routers = maxRouters
 	degrees := generate(t, c, 1).degrees()
 	for _, k := range []int{2, 3, 5, 10, 20} {
 		// The share with a degree of at least k is m(m+1) / k(k+1).
-		got, want := float64(countOf(degrees, func(d int) bool { return d >= k }))/MaxRouters, 6/float64(k*(k+1))
+		got, want := float64(countOf(degrees, func(d int) bool { return d >= k }))/maxRouters, 6/float64(k*(k+1))
 		if math.Abs(got/want-1) > 0.1 {
 			t.Errorf("%.4f of the routers have a degree of %d or more, want %.4f", got, k, want)
 		}

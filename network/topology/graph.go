@@ -8,12 +8,12 @@ import (
 )
 
 const (
-	// MaxRouters is the limit on a graph's nodes. Delays take 2 bytes times its square.
-	MaxRouters = 20_000
-	// MaxEdges is the limit on a graph's edges.
-	MaxEdges = 2_000_000
-	// MaxEdgeDelay is the limit on the delay of one edge.
-	MaxEdgeDelay = 20 * time.Second
+	// maxRouters is the limit on a graph's nodes. Delays take 2 bytes times its square.
+	maxRouters = 20_000
+	// maxEdges is the limit on a graph's edges.
+	maxEdges = 2_000_000
+	// maxEdgeDelay is the limit on the delay of one edge.
+	maxEdgeDelay = 20 * time.Second
 )
 
 // lightSpeed is in km a second.

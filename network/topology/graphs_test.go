@@ -199,7 +199,7 @@ func TestGraphFaultsNameLineAndCause(t *testing.T) {
 
 func manyNodes() string {
 	var text strings.Builder
-	for i := range MaxRouters + 1 {
+	for i := range maxRouters + 1 {
 		fmt.Fprintf(&text, "node [ id %d ] ", i)
 	}
 	return text.String() + "\n"

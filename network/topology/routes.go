@@ -78,7 +78,7 @@ func (r *routes) Bottleneck(from, to Router) units.Bandwidth {
 	case r.sameBandwidth:
 		return edges[0].Bandwidth
 	}
-	const none = MaxEdges
+	const none = maxEdges
 	return edges[alongPath(r, r.narrowest, from, to, none, func(narrowest, edge uint32) uint32 {
 		if narrowest == none || edges[edge].Bandwidth < edges[narrowest].Bandwidth {
 			return edge

@@ -11,8 +11,8 @@ const routerBits = 15
 
 // These fail to compile if the limits outgrow a queue entry.
 const (
-	_ = uint64(1<<routerBits - MaxRouters)
-	_ = uint64(MaxRouters*MaxEdgeDelay) << routerBits
+	_ = uint64(1<<routerBits - maxRouters)
+	_ = uint64(maxRouters*maxEdgeDelay) << routerBits
 )
 
 // search is Dijkstra's algorithm, with memory that it reuses from one source to the next.

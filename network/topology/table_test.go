@@ -69,7 +69,7 @@ func checkAgainstFloydWarshall(t rapid.TB, g *Graph) {
 func TestShortestPathsAgreeWithFloydWarshall(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		n := rapid.IntRange(1, 60).Draw(t, "routers")
-		longest := rapid.SampledFrom([]time.Duration{2, time.Millisecond, MaxEdgeDelay}).Draw(t, "longest")
+		longest := rapid.SampledFrom([]time.Duration{2, time.Millisecond, maxEdgeDelay}).Draw(t, "longest")
 		stream := random.Seed(rapid.Uint64().Draw(t, "seed")).Stream("")
 		g := &Graph{Nodes: make([]Node, n)}
 		add := func(from, to int) {

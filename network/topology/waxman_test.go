@@ -74,7 +74,7 @@ func TestWaxmanLengthsAreThoseOfDrawingAndAccepting(t *testing.T) {
 func TestBadConfigNamesTheKey(t *testing.T) {
 	for key, spoil := range map[string]func(*Config){
 		"model":            func(c *Config) { c.Model = "ring" },
-		"routers":          func(c *Config) { c.Routers = MaxRouters + 1 },
+		"routers":          func(c *Config) { c.Routers = maxRouters + 1 },
 		"plane_km":         func(c *Config) { c.PlaneKm = 0 },
 		"links_per_router": func(c *Config) { c.LinksPerRouter = 0 },
 		"bandwidth":        func(c *Config) { c.Bandwidth = dist.Of[units.Bandwidth]{} },

@@ -34,7 +34,7 @@ func (r *Report) MarshalJSON() ([]byte, error) {
 // File describes the file at path. unit is that of a latency matrix, and may be nil. A fault in the
 // file is a *textfile.Error.
 func File(ctx context.Context, path string, unit *topology.Unit) (*Report, error) {
-	head, err := topology.Head(path)
+	head, err := textfile.Head(path)
 	if err != nil {
 		return nil, err
 	}
