@@ -63,3 +63,11 @@ func TestJitterOnlyAdds(t *testing.T) {
 		t.Errorf("a mean jitter of %v, want 5ms", mean)
 	}
 }
+
+func TestADistributionOfJitterIsAddedAsDrawn(t *testing.T) {
+	network := flat(t, 50*ms, func(c *Config) { c.Jitter = dist.Uniform(10*ms, 10*ms) })
+	port := network.NewPort(0)
+	if got := network.Send(&port, 0, 0, 1, 0).Arrival; got != 60*ms {
+		t.Errorf("a delay of %v, want 60ms", got)
+	}
+}

@@ -60,7 +60,7 @@ func New(ctx context.Context, config Config, population *hosts.Population, seed 
 	}
 	n := &Network{config: config, seed: seed.Split("ports"), paths: paths, warnings: warnings, peers: population.Len(), hosts: population}
 	n.background, n.jitter = seed.Split("background"), config.Jitter
-	if n.jitter.IsConstant() {
+	if n.jitter == dist.Constant(n.jitter.Mean()) {
 		n.jitter = dist.Uniform(0, n.jitter.Mean())
 	}
 	n.details, _ = paths.(topology.Details)
