@@ -3,6 +3,7 @@ package topology
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -85,12 +86,9 @@ func (r *matrixReader) entry(cell int) (time.Duration, error) {
 	return d, err
 }
 
-// plainName leaves out letter case and the kind of white space.
-func plainName(name string) string { return strings.Join(strings.Fields(strings.ToLower(name)), " ") }
-
 // node returns the number of a named node, which may be a new one.
 func (r *matrixReader) node(name string) (int, error) {
-	name = plainName(name)
+	name = table.PlainName(name)
 	i, known := r.index[name]
 	switch {
 	case known:
@@ -140,10 +138,16 @@ func (r *matrixReader) pair() error {
 	return nil
 }
 
+var mayBeOneWay = regexp.MustCompile(`^\W*(latency|delay)`)
+
 func (r *matrixReader) finishPairs() error {
 	r.format, r.warnings = formatPairs, r.Warnings()
 	if r.unknownHeader != "" {
 		r.warnf("the headings %.60q are not known, so the columns are taken to be from, to and rtt", r.unknownHeader)
+	}
+	if heading := strings.ToLower(r.Heading(r.rtt.Index)); mayBeOneWay.MatchString(heading) {
+		r.warnf("the column %.30q is read as round trips, of which a message takes half; "+
+			"if it holds one-way delays set network.delay_scale to 2, and if not name it rtt", heading)
 	}
 	if r.repeats > 0 {
 		r.warnf("%d rows repeat an ordered pair, which takes the least of its round trips", r.repeats)
@@ -187,7 +191,7 @@ func (r *matrixReader) placeRow(shape rowShape) (int, error) {
 		return count, nil
 	}
 	name := r.Cell(0)
-	place, known := r.index[plainName(name)]
+	place, known := r.index[table.PlainName(name)]
 	r.byName = r.byName || known && count == 0
 	switch {
 	case r.byName && !known, known && !r.byName:

@@ -146,3 +146,8 @@ func FuzzTrace(f *testing.F) {
 		}
 	})
 }
+
+func TestAnEventNeedsItsNode(t *testing.T) {
+	_, err := churn.Describe(filetest.Write(t, strings.ReplaceAll(archiveHeader, " ", ",")+"\n0,0,,3,n,1,10,20,NULL\n"))
+	filetest.Refused(t, err, 2, "no host")
+}

@@ -165,7 +165,7 @@ func (c *collector) reader(l *layout) func() error {
 			return err
 		}
 		name, up := rows.Cell(l.host.Index), true
-		if l.kind.Index >= 0 {
+		if l.kind.Index >= 0 && name != "" {
 			kind, err := rows.Number(l.kind.Index)
 			if err != nil || kind != 0 && kind != 1 {
 				return rows.Errorf("write 1 for available and 0 for unavailable", "%.40q is no event type", rows.Cell(l.kind.Index))

@@ -144,12 +144,28 @@ func (c *collector) trace(format string) (*trace, error) {
 	if len(t.hosts) == 0 {
 		return nil, c.rows.ErrorAt(0, "give a trace in which some host is up", "the trace has no session")
 	}
+	t.warnf(c.lookalikes(), "%d hosts are named like another but for letter case, spacing or encoding, and count as hosts of their own")
 	t.warnf(t.neverUp, "%d hosts are never up, and no peer replays them")
 	t.warnf(c.open, "%d sessions have no end, and last until that of the trace")
 	t.warnf(faults.empty, "%d sessions have no length, and are left out")
 	t.warnf(faults.overlapping, "%d sessions overlap an earlier one of their host, and are merged with it")
 	t.warnf(faults.touching, "%d sessions start as the one before them ends, which counts as a departure and a return")
 	return t, nil
+}
+
+// lookalikes counts the hosts that may be another one, misspelt. They are not merged, because ids
+// such as those in base 64 do differ by letter case.
+func (c *collector) lookalikes() (count int) {
+	seen := map[string]bool{}
+	for name := range c.hosts {
+		if plain := table.PlainName(name); plain != name {
+			if seen[plain] || c.hosts[plain] != nil {
+				count++
+			}
+			seen[plain] = true
+		}
+	}
+	return count
 }
 
 // since rounds to the microsecond, which a float still holds of a Unix time.

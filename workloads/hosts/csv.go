@@ -32,7 +32,8 @@ func newColumns() *columns {
 	speeds := table.Units{"": 1, "flops": 1e-9, "mflops": 1e-3, "gflops": 1, "gflop/s": 1, "tflops": 1e3}
 	rates := table.Units{
 		"": 1e6, "bps": 1, "kbps": 1e3, "mbps": 1e6, "gbps": 1e9, "bit/s": 1, "kbit/s": 1e3, "mbit/s": 1e6, "gbit/s": 1e9,
-		"mbit": 1e6, "Mb/s": 1e6, "Gb/s": 1e9, "B/s": 8, "kB/s": 8e3, "KB/s": 8e3, "MB/s": 8e6, "Bps": 8, "KBps": 8e3, "MBps": 8e6,
+		"mbit": 1e6, "Mb/s": 1e6, "Gb/s": 1e9, "B/s": 8, "kB/s": 8e3, "KB/s": 8e3, "MB/s": 8e6, "GB/s": 8e9,
+		"Bps": 8, "kBps": 8e3, "KBps": 8e3, "MBps": 8e6, "GBps": 8e9,
 	}
 	hours := table.Seconds()
 	hours[""], hours["utc"] = 3600, 3600

@@ -161,3 +161,12 @@ func FuzzDescribe(f *testing.F) {
 		}
 	})
 }
+
+func TestACapitalBMeansBytes(t *testing.T) {
+	for _, uplink := range []string{"8 Gbps", "1 GBps", "1 GB/s", "1000 MBps", "1000000 kBps", "8000000 kbps"} {
+		path := filetest.Write(t, "gflops,uplink\n2,"+uplink+"\n")
+		if got := fromFile(t, path, 1, 0, 1).Of(0).Uplink; got != 8e9 {
+			t.Errorf("%s is read as %v bits a second", uplink, got)
+		}
+	}
+}

@@ -77,7 +77,11 @@ func cutName(heading, name string) (rest string, ok bool) {
 // columns. It sets each column's Index and Unit, and passes the header and the title above it.
 // If there is no such row it returns false, and the reader stays where it was.
 func (r *Reader) Header(columns ...*Column) (bool, error) {
-	found := -1
+	found, commentMarks := -1, r.commentMarks
+	if r.dialect == semicolons {
+		// In such a table, a line that starts with one has an empty first cell.
+		r.commentMarks = strings.ReplaceAll(commentMarks, ";", "")
+	}
 	var header []string
 	for i, l := range r.sample {
 		cells := r.headings(l.text)
@@ -88,6 +92,7 @@ func (r *Reader) Header(columns ...*Column) (bool, error) {
 		}
 	}
 	if found < 0 {
+		r.commentMarks = commentMarks
 		return false, nil
 	}
 	r.row, r.header, r.sample = r.sample[found], header, r.sample[found+1:]
@@ -135,6 +140,14 @@ func (r *Reader) bind(c *Column) error {
 		return r.Errorf("use one of "+c.Units.list(), "%q in %s is no known unit", c.Unit, r.place(c.Index))
 	}
 	return nil
+}
+
+// Heading returns that of column i as the file has it, or "" if there is none.
+func (r *Reader) Heading(i int) string {
+	if i < 0 || i >= len(r.header) {
+		return ""
+	}
+	return r.header[i]
 }
 
 // Unused returns the headings that none of columns took.

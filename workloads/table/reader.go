@@ -27,6 +27,9 @@ const (
 // maxQuotedLines bounds a quoted cell, so that a stray quote does not swallow the file.
 const maxQuotedLines = 50
 
+// maxPassed bounds a run of lines without data. A spreadsheet may save a million empty rows.
+const maxPassed = 1 << 21
+
 type line struct {
 	text   string
 	number int
@@ -51,8 +54,10 @@ type Reader struct {
 	width int
 	// mayBeCut says that a value was taken from the very end of a file that has no last line end.
 	mayBeCut bool
-	moments  moments
-	err      error
+	// rowLike counts the comments that have the shape of a row, from the line firstRowLike on.
+	rowLike, firstRowLike int
+	moments               moments
+	err                   error
 }
 
 // Open opens a table whose comments start with "#". The file may hold up to limit.
@@ -154,13 +159,18 @@ func (r *Reader) nextLine() (line, bool) {
 // Next moves to the next row that is not blank. It returns false at the end, or on a fault.
 // Below a header, a row of another width is a fault, and a repeat of the header is passed.
 func (r *Reader) Next() bool {
-	for r.err == nil {
+	for passed := 0; r.err == nil; passed++ {
 		l, more := r.nextLine()
 		if !more {
 			r.err = cmp.Or(r.err, r.checkMoments())
 			break
 		}
+		if passed > maxPassed {
+			r.err = r.ErrorAt(l.number, "check that this is the right file", "more than %d lines in a row hold no data", maxPassed)
+			break
+		}
 		if r.isComment(l.text) {
+			r.noteComment(l)
 			continue
 		}
 		r.row = l
@@ -172,6 +182,20 @@ func (r *Reader) Next() bool {
 	}
 	return false
 }
+
+// noteComment counts a comment that could be a row whose first cell starts with the mark, such as "#7".
+func (r *Reader) noteComment(l line) {
+	if r.header == nil {
+		return
+	}
+	cells, _ := r.dialect.split(nil, l.text)
+	if len(cells) >= len(r.header) && len(trimEnd(cells)) <= len(r.header) && slices.ContainsFunc(cells[1:], isValue) {
+		r.rowLike++
+		r.firstRowLike = cmp.Or(r.firstRowLike, l.number)
+	}
+}
+
+func isValue(cell string) bool { return IsNumber(cell) || datePattern.MatchString(cell) }
 
 func (r *Reader) splitRow() error {
 	for range maxQuotedLines {
@@ -233,12 +257,16 @@ func (r *Reader) Ended() bool { return r.row.ended }
 // Err returns the fault that stopped [Reader.Next], if any.
 func (r *Reader) Err() error { return r.err }
 
-// Warnings says, once all rows are read, whether a value that was used may have been cut short.
-func (r *Reader) Warnings() []string {
-	if !r.mayBeCut {
-		return nil
+// Warnings says, once all rows are read, where data may have been lost.
+func (r *Reader) Warnings() (warnings []string) {
+	if r.rowLike > 0 {
+		warnings = append(warnings, fmt.Sprintf(
+			"%d comments look like rows, the first on line %d; if they are data, put their first cell in quotes", r.rowLike, r.firstRowLike))
 	}
-	return []string{fmt.Sprintf("line %d has no line end; if the file is truncated, its last value is cut short", r.row.number)}
+	if r.mayBeCut {
+		warnings = append(warnings, fmt.Sprintf("line %d has no line end; if the file is truncated, its last value is cut short", r.row.number))
+	}
+	return warnings
 }
 
 // Close closes the file.

@@ -163,3 +163,10 @@ func FuzzReader(f *testing.F) {
 		filetest.Explained(t, err)
 	})
 }
+
+func TestLinesWithoutDataEnd(t *testing.T) {
+	const most = 1 << 21
+	r := open("1,2\n" + strings.Repeat("\n", most+9) + "3,4\n")
+	cellsOf(r)
+	filetest.Refused(t, r.Err(), most+3, "hold no data")
+}

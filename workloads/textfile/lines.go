@@ -118,9 +118,11 @@ func (l *Lines) Next() bool {
 	return true
 }
 
-// Peek passes blank lines, and returns the line that [Lines.Next] will move to, or "" if there is none.
+// Peek passes blank lines, and returns the line that [Lines.Next] will move to. It returns "" if
+// there is none, or if the blank lines do not end soon.
 func (l *Lines) Peek() string {
-	for l.Next() {
+	const mostBlank = 10_000
+	for passed := 0; passed < mostBlank && l.Next(); passed++ {
 		if l.held = strings.TrimSpace(l.text) != ""; l.held {
 			return l.text
 		}
