@@ -45,10 +45,11 @@ func File(ctx context.Context, path string, unit *topology.Unit) (*Report, error
 		return network(ctx, path, unit)
 	case hosts.Recognise(head):
 		return workload(ctx, "hosts", hosts.Describe, path, unit)
-	case churn.Recognise(head):
-		return workload(ctx, "availability", churn.Describe, path, unit)
+	// Jobs come first, because three columns of them can pass for sessions under a title.
 	case jobs.Recognise(head):
 		return workload(ctx, "jobs", jobs.Describe, path, unit)
+	case churn.Recognise(head):
+		return workload(ctx, "availability", churn.Describe, path, unit)
 	case topology.MayBeMatrix(head):
 		r, err := network(ctx, path, unit)
 		if fault, ok := errors.AsType[*textfile.Error](err); ok {

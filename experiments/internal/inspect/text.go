@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"idlewild/experiments/internal/report"
@@ -73,6 +74,10 @@ func show(value json.RawMessage) string {
 	case json.Unmarshal(value, &text) == nil:
 		return text
 	case json.Unmarshal(value, &number) == nil:
+		// Fits are published with four digits, which is one more than results get.
+		if number >= 1e-4 && number < 1000 {
+			return strconv.FormatFloat(number, 'g', 4, 64)
+		}
 		return report.Number(number)
 	case value[0] != '{':
 		return string(value)
