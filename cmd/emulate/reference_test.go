@@ -22,7 +22,7 @@ func TestTheReferenceAndTheSchemaAreCurrent(t *testing.T) {
 }
 
 func TestEveryKeyHasAMeaning(t *testing.T) {
-	for _, row := range regexp.MustCompile("(?m)^.*\\|  \\|$").FindAllString(read(t, "../../docs/reference.md"), -1) {
+	for _, row := range regexp.MustCompile(`(?m)^.*\|  \|$`).FindAllString(read(t, "../../docs/reference.md"), -1) {
 		t.Errorf("no doc tag: %s", row)
 	}
 }
