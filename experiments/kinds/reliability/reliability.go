@@ -10,7 +10,6 @@ import (
 
 	"idlewild/actors/reliability"
 	"idlewild/experiments/kind"
-	"idlewild/experiments/kinds/search"
 	"idlewild/workloads/hosts"
 	"idlewild/workloads/setting"
 	"idlewild/workloads/units"
@@ -49,7 +48,7 @@ func Kind() kind.Kind {
 // all alone.
 func stress(world *kind.World) kind.Stress {
 	const peers, tasks, unrestRounds, settleRounds, taskRounds, placingRounds = 40, 16, 20, 30, 2, 4
-	round, slowest := search.StressRound(world), hosts.MaxCapacity
+	round, slowest := kind.StressRound(world), hosts.MaxCapacity
 	for peer := range world.Peers {
 		slowest = min(slowest, world.Hosts.Of(peer).Capacity)
 	}
@@ -86,7 +85,7 @@ func (s *settings) Prepare(world *kind.World) (*kind.Trial, error) {
 	}
 	checker := newChecker(world, workload)
 	trial := &kind.Trial{Program: workload.Program(), Warnings: slices.Concat(net.Warnings, s.warnings(world, task)), Gauges: checker.gauges()}
-	trial.Protocol = append(trial.Protocol, net.Audit.Rule(), checker.rules())
+	trial.Protocol = append(trial.Protocol, net.Rule(), checker.rules())
 	trial.Judge = func(outcome *kind.Outcome) {
 		groups := net.Judge(outcome)
 		checker.judge(outcome)

@@ -100,6 +100,7 @@ func TestEveryChurnModelAndFaultWorks(t *testing.T) {
 func TestBadSettingsNameTheirKey(t *testing.T) {
 	for _, set := range []string{
 		"task=0s", "tasks=-1", "probes=0", "submit_over=9d", "bounds.f=5", "edges.cores=[4, 2]", "edges.memory=[1GB, 1GB]", "degree=1",
+		"edges.availability=[101%]",
 	} {
 		key, _, _ := strings.Cut("experiment."+set, "=")
 		if _, err := kindtest.Try(t, Kind(), "reliability", small("experiment."+set)...); err == nil || !strings.Contains(err.Error(), key) {

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"idlewild/actors/reliability"
-	"idlewild/experiments/kinds/search"
+	"idlewild/experiments/kind"
 	"idlewild/workloads/setting"
 	"idlewild/workloads/units"
 )
@@ -24,7 +24,7 @@ type settings struct {
 	Poll       *time.Duration `key:"poll" doc:"Time between the owner's checks on a running task, at least one timeout. By default an eighth of a task."`
 	Bounds     bounds         `key:"bounds" doc:"From where A, F and C count as high."`
 	Edges      edges          `key:"edges" doc:"Where each factor's ranges begin, but for the lowest."`
-	search.MeshSettings
+	kind.MeshSettings
 }
 
 type bounds struct {
@@ -45,7 +45,7 @@ func defaultSettings() *settings {
 		Policy: string(reliability.Predicted), Task: 4 * 3600 * units.WorkSecond, Tasks: 2000, Probes: 8,
 		Bounds:       bounds{F: 0.6, C: 0.15},
 		Edges:        edges{Cores: []int{2, 4, 8, 16}, Availability: []units.Share{0.25, 0.5, 0.75}},
-		MeshSettings: search.DefaultMeshSettings(),
+		MeshSettings: kind.DefaultMeshSettings(),
 	}
 	for _, quarterGiB := range []units.Size{1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256} {
 		s.Edges.Memory = append(s.Edges.Memory, quarterGiB<<28)
@@ -62,7 +62,7 @@ func (s *settings) Validate() error {
 	case s.Probes < 1 || s.Probes > mostProbes:
 		return setting.Errorf("probes", "give a number such as 8", "%d is not from 1 to %d", s.Probes, mostProbes)
 	}
-	return s.MeshSettings.Validate()
+	return nil
 }
 
 func (b *bounds) Validate() error {
@@ -77,9 +77,6 @@ func bound(key string, value, most float64) error {
 }
 
 func (e *edges) Validate() error {
-	if n := len(e.Availability); n > 0 && e.Availability[n-1] > 1 {
-		return setting.Errorf("availability", "write shares up to 100%", "%v is no share", float64(e.Availability[n-1]))
-	}
 	return cmp.Or(ascending("cores", e.Cores), ascending("memory", e.Memory), ascending("availability", e.Availability))
 }
 

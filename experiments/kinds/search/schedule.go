@@ -24,7 +24,7 @@ type question struct {
 
 // schedule gives every method the same queries. They begin when the deepest filters are full, and
 // leave the last quarter of the time for the slowest answers.
-func (s *settings) schedule(world *kind.World, net *MeshRun, supply *supply) (asks [][]search.Ask, questions []question) {
+func (s *settings) schedule(world *kind.World, net *kind.MeshRun, supply *supply) (asks [][]search.Ask, questions []question) {
 	const startTimeouts = 12
 	from := min(max(world.Warmup, min(startTimeouts*net.Timing.Timeout, net.End/2)), net.End)
 	gap := float64(net.End-from) * 3 / 4 / float64(s.Queries)

@@ -1,5 +1,4 @@
 // Package search is the experiment kind that compares ways to find a host on an unstructured mesh.
-// It also holds what other kinds on the mesh need: its settings, metrics and check.
 package search
 
 import (
@@ -42,7 +41,7 @@ func Kind() kind.Kind {
 // hop limit lets a query reach every peer.
 func stress(world *kind.World) kind.Stress {
 	const peers, unrestRounds, rounds = 40, 20, 96
-	round := StressRound(world)
+	round := kind.StressRound(world)
 	return kind.Stress{
 		Peers: peers, Unrest: unrestRounds * round, Limits: []string{"peers_stranded"},
 		Settings: fmt.Sprintf(`
@@ -69,7 +68,7 @@ func (s *settings) Prepare(world *kind.World) (*kind.Trial, error) {
 	}
 	checker := newChecker(world, workload, supply, questions)
 	trial := &kind.Trial{Program: workload.Program(), Warnings: slices.Concat(net.Warnings, supply.warnings), Gauges: checker.gauges()}
-	trial.Protocol = append(trial.Protocol, net.Audit.Rule(), checker.rules())
+	trial.Protocol = append(trial.Protocol, net.Rule(), checker.rules())
 	trial.Judge = func(outcome *kind.Outcome) {
 		groups := net.Judge(outcome)
 		checker.judge(outcome)

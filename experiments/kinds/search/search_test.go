@@ -123,7 +123,7 @@ func TestTheCheckerCatchesAWrongHost(t *testing.T) {
 
 func TestBadSettingsNameTheirKey(t *testing.T) {
 	for set, key := range map[string]string{
-		"hops=0": "hops", "depth=9": "depth", "bits=0": "bits", "width=6": "width", "degree=1": "degree", "mix=[]": "mix", "mix=[chess]": "mix",
+		"able=101%": "able", "hops=0": "hops", "depth=9": "depth", "bits=0": "bits", "width=6": "width", "degree=1": "degree", "mix=[]": "mix", "mix=[chess]": "mix",
 		"upkeep=1ms": "upkeep", "timeout=0s": "timeout", "verify=true": "verify", "scales.gflops.quantum=0": "scales.gflops.quantum",
 		"scales.memory.quantum=1kB": "scales.memory.quantum", "scales.cores.maximum=0": "scales.cores.maximum",
 		"classes.0.software=[ffmpeg]": "classes[0].software", "classes.0.name=transcoding": "classes[1].name",

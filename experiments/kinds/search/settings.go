@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"idlewild/actors/search"
+	"idlewild/experiments/kind"
 	"idlewild/workloads/setting"
 	"idlewild/workloads/units"
 )
@@ -15,6 +16,7 @@ import (
 const (
 	mostQueries = 10_000_000
 	mostHops    = 10_000
+	mostWidth   = 64
 	// mostWalks bounds the answers to one discovery.
 	mostWalks = 1024
 )
@@ -33,14 +35,14 @@ type settings struct {
 	Hashes        int         `key:"hashes" doc:"Number of bits that a key sets."`
 	Width         int         `key:"width" doc:"Number of neighbours that each peer passes a discovery of outer peers on to."`
 	Scales        scales      `key:"scales" doc:"The minimum, maximum and quantum of each resource's keys."`
-	MeshSettings
+	kind.MeshSettings
 }
 
 func defaultSettings() *settings {
 	return &settings{
 		Method: string(search.Bloom), Queries: 1000, Able: 0.01, Installed: 8,
 		Mix: []string{"ray-tracing", "transcoding", "monte-carlo"}, Classes: defaultClasses(),
-		Depth: 3, Bits: 2048, Hashes: 5, Width: 2, Scales: defaultScales(), MeshSettings: DefaultMeshSettings(),
+		Depth: 3, Bits: 2048, Hashes: 5, Width: 2, Scales: defaultScales(), MeshSettings: kind.DefaultMeshSettings(),
 	}
 }
 
@@ -48,8 +50,7 @@ func (s *settings) Validate() error {
 	err := cmp.Or(
 		within("hops", setting.Or(s.Hops, 1), 1, mostHops), within("queries", s.Queries, 0, mostQueries),
 		within("installed", s.Installed, 0, 1000), within("depth", s.Depth, 1, 8), within("bits", s.Bits, 8, 1<<18),
-		within("hashes", s.Hashes, 1, 32), within("width", s.Width, 1, mostDegree),
-		share("able", s.Able), share("unsatisfiable", s.Unsatisfiable), s.validateMix(), s.MeshSettings.Validate(),
+		within("hashes", s.Hashes, 1, 32), within("width", s.Width, 1, mostWidth), s.validateMix(),
 	)
 	if walks := math.Pow(float64(s.Width), float64(s.Depth+1)); err == nil && walks > mostWalks {
 		return setting.Errorf("width", "lower width or depth", "one discovery would reach %.0f peers, and the limit is %d", walks, mostWalks)
@@ -57,9 +58,9 @@ func (s *settings) Validate() error {
 	return err
 }
 
-func share(key string, value units.Share) error {
-	if value < 0 || value > 1 {
-		return setting.Errorf(key, "write a share from 0% to 100%", "%v is no share", float64(value))
+func within(key string, value, least, most int) error {
+	if value < least || value > most {
+		return setting.Errorf(key, fmt.Sprintf("give a number from %d to %d", least, most), "%d is out of range", value)
 	}
 	return nil
 }

@@ -1,4 +1,4 @@
-package search
+package kind
 
 import (
 	"fmt"
@@ -6,7 +6,6 @@ import (
 
 	"idlewild/actors"
 	"idlewild/actors/overlay/mesh"
-	"idlewild/experiments/kind"
 	"idlewild/workloads/setting"
 	"idlewild/workloads/units"
 )
@@ -17,7 +16,8 @@ const (
 	settleRounds = 30
 )
 
-// MeshSettings are the keys of a kind that runs on the mesh. Embed them in its settings.
+// MeshSettings shapes the unstructured overlay. A kind embeds it in its own settings, starting from
+// [DefaultMeshSettings].
 type MeshSettings struct {
 	Degree  int            `key:"degree" doc:"Number of neighbours that a peer wants. It accepts twice as many."`
 	Upkeep  *time.Duration `key:"upkeep" doc:"Time between two rounds of repair. By default a fiftieth of the run or a tenth of the median session, whichever is shorter."`
@@ -33,12 +33,8 @@ func (s *MeshSettings) Validate() error {
 	if s.Timeout != nil && (*s.Timeout <= 0 || *s.Timeout > units.Day) {
 		return setting.Errorf("timeout", "give a time above 0s and up to 1d, or auto", "%s is out of range", units.Format(*s.Timeout))
 	}
-	return within("degree", s.Degree, 2, mostDegree)
-}
-
-func within(key string, value, least, most int) error {
-	if value < least || value > most {
-		return setting.Errorf(key, fmt.Sprintf("give a number from %d to %d", least, most), "%d is out of range", value)
+	if s.Degree < 2 || s.Degree > mostDegree {
+		return setting.Errorf("degree", fmt.Sprintf("give a number from 2 to %d", mostDegree), "%d is out of range", s.Degree)
 	}
 	return nil
 }
@@ -46,16 +42,16 @@ func within(key string, value, least, most int) error {
 // MeshRun is a run's mesh with its checker.
 type MeshRun struct {
 	*mesh.Mesh
-	Audit    mesh.Audit
 	Warnings []string
 	// End is when the run stops, and Settled when it must have converged, which may be later.
 	End, Settled time.Duration
 
+	audit  mesh.Audit
 	verify bool
 }
 
-// BuildMesh sets the mesh up. The rule of its Audit belongs into the trial's protocol.
-func (s *MeshSettings) BuildMesh(world *kind.World) (*MeshRun, error) {
+// BuildMesh sets the mesh up. Its [MeshRun.Rule] belongs in the trial's protocol.
+func (s *MeshSettings) BuildMesh(world *World) (*MeshRun, error) {
 	timing := world.Timing(s.Timeout, s.Upkeep)
 	if timing.Upkeep < timing.Timeout {
 		return nil, setting.Errorf("upkeep", "give a longer time, or auto",
@@ -83,13 +79,16 @@ func (s *MeshSettings) BuildMesh(world *kind.World) (*MeshRun, error) {
 	return m, nil
 }
 
+// Rule collects the snapshots that [MeshRun.Judge] reads.
+func (m *MeshRun) Rule() actors.Rule { return m.audit.Rule() }
+
 // Judge adds the mesh's metrics and check, and returns its groups of connected peers.
-func (m *MeshRun) Judge(outcome *kind.Outcome) [][]actors.Addr {
-	groups := m.Audit.Groups()
+func (m *MeshRun) Judge(outcome *Outcome) [][]actors.Addr {
+	groups := m.audit.Groups()
 	live, links := 0, 0
 	for _, group := range groups {
 		for _, addr := range group {
-			live, links = live+1, links+m.Audit.Degree(addr)
+			live, links = live+1, links+m.audit.Degree(addr)
 		}
 	}
 	if live > 0 {
@@ -97,13 +96,13 @@ func (m *MeshRun) Judge(outcome *kind.Outcome) [][]actors.Addr {
 		outcome.Metrics["mean_degree"] = float64(links) / float64(live)
 	}
 	if m.verify {
-		outcome.Checks["mesh_converged"] = m.Audit.Converged()
+		outcome.Checks["mesh_converged"] = m.audit.Converged()
 	}
 	return groups
 }
 
 // StressRound returns a period of upkeep for the stress command that suits the network.
-func StressRound(world *kind.World) time.Duration {
+func StressRound(world *World) time.Duration {
 	const timeoutsPerRound, grain = 10, 10 * time.Millisecond
 	return max(world.Timing(nil, nil).Silence(timeoutsPerRound).Round(grain), grain)
 }
