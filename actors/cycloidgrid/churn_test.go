@@ -1,4 +1,4 @@
-package cycloidgrid_test
+package cycloidgrid
 
 import (
 	"maps"
@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"idlewild/actors"
-	"idlewild/actors/cycloidgrid"
 	"idlewild/actors/overlay"
 	"idlewild/actors/overlay/cycloid"
 	"idlewild/actors/peertest"
@@ -25,25 +24,25 @@ const (
 // story is what happened in a run of one cluster.
 type story struct {
 	// roles has each peer's last role, and since when it has had it.
-	roles    map[uint32]cycloidgrid.Role
+	roles    map[uint32]Role
 	since    map[uint32]time.Duration
 	assigned []actors.Addr
-	ran      []cycloidgrid.Ran
-	done     []cycloidgrid.Attempt
+	ran      []Ran
+	done     []Attempt
 	counters map[string]int64
 }
 
 // tell runs a grid in which some peers crash at the time of trouble.
-func tell(t *testing.T, duration time.Duration, shape func(*cycloidgrid.Grid), crashes ...uint32) *story {
+func tell(t *testing.T, duration time.Duration, shape func(*Grid), crashes ...uint32) *story {
 	t.Helper()
 	world := peertest.New(t, peertest.Config{Peers: peers})
-	s := &story{roles: map[uint32]cycloidgrid.Role{}, since: map[uint32]time.Duration{}}
+	s := &story{roles: map[uint32]Role{}, since: map[uint32]time.Duration{}}
 	for _, peer := range crashes {
 		world.Schedule(trouble, peer, churn.Crash)
 	}
 	timing := overlay.Timing{Timeout: 100 * time.Millisecond, Tries: 1, Upkeep: refresh}
-	g := &cycloidgrid.Grid{
-		Timing: timing, Peers: peers, DirectoryReplicas: 5, Policy: cycloidgrid.MinRank,
+	g := &Grid{
+		Timing: timing, Peers: peers, DirectoryReplicas: 5, Policy: MinRank,
 		Refresh: refresh, Heartbeat: refresh, Defence: true, PoisonThreshold: 0.5,
 		Overlay: cycloid.New(cycloid.Config{Timing: timing, Dimension: 4, Peers: peers, Spares: 8}, overlay.NewRoll(world.Timeline, world.Seed)),
 	}
@@ -52,12 +51,12 @@ func tell(t *testing.T, duration time.Duration, shape func(*cycloidgrid.Grid), c
 	}
 	program := g.Program()
 	program.Protocol = append(program.Protocol,
-		actors.OnRecord(func(at time.Duration, from actors.Addr, r cycloidgrid.Became) {
+		actors.OnRecord(func(at time.Duration, from actors.Addr, r became) {
 			s.roles[from.Peer()], s.since[from.Peer()] = r.Role, at
 		}),
-		actors.OnRecord(func(_ time.Duration, _ actors.Addr, r cycloidgrid.Assigned) { s.assigned = append(s.assigned, r.Host) }),
-		actors.OnRecord(func(_ time.Duration, _ actors.Addr, r cycloidgrid.Ran) { s.ran = append(s.ran, r) }),
-		actors.OnRecord(func(_ time.Duration, _ actors.Addr, r cycloidgrid.Completed) { s.done = append(s.done, r.Attempt) }),
+		actors.OnRecord(func(_ time.Duration, _ actors.Addr, r Assigned) { s.assigned = append(s.assigned, r.Host) }),
+		actors.OnRecord(func(_ time.Duration, _ actors.Addr, r Ran) { s.ran = append(s.ran, r) }),
+		actors.OnRecord(func(_ time.Duration, _ actors.Addr, r Completed) { s.done = append(s.done, r.Attempt) }),
 	)
 	s.counters = world.Run(program, duration).Counters
 	for _, peer := range crashes {
@@ -67,7 +66,7 @@ func tell(t *testing.T, duration time.Duration, shape func(*cycloidgrid.Grid), c
 }
 
 // in returns the peers in a role, in the order in which they took it.
-func (s *story) in(role cycloidgrid.Role) []uint32 {
+func (s *story) in(role Role) []uint32 {
 	found := slices.DeleteFunc(slices.Sorted(maps.Keys(s.roles)), func(peer uint32) bool { return s.roles[peer] != role })
 	slices.SortStableFunc(found, func(a, b uint32) int { return int(s.since[a] - s.since[b]) })
 	return found
@@ -75,7 +74,7 @@ func (s *story) in(role cycloidgrid.Role) []uint32 {
 
 func (s *story) mustBeWhole(t *testing.T) {
 	t.Helper()
-	if len(s.in(cycloidgrid.Primary)) != 1 || len(s.in(cycloidgrid.Replica)) != 2 || len(s.in(cycloidgrid.Host)) != len(s.roles)-3 {
+	if len(s.in(Primary)) != 1 || len(s.in(Replica)) != 2 || len(s.in(Host)) != len(s.roles)-3 {
 		t.Fatalf("roles %v", s.roles)
 	}
 }
@@ -83,13 +82,13 @@ func (s *story) mustBeWhole(t *testing.T) {
 func TestFirstThreePeersReportAndTheRestHost(t *testing.T) {
 	s := tell(t, trouble, nil)
 	s.mustBeWhole(t)
-	if lastReporter, firstHost := s.in(cycloidgrid.Replica)[1], s.in(cycloidgrid.Host)[0]; len(s.roles) != peers || s.since[lastReporter] > s.since[firstHost] {
+	if lastReporter, firstHost := s.in(Replica)[1], s.in(Host)[0]; len(s.roles) != peers || s.since[lastReporter] > s.since[firstHost] {
 		t.Errorf("roles %v since %v", s.roles, s.since)
 	}
 }
 
 func TestHostReplacesReplica(t *testing.T) {
-	s := tell(t, trouble+refresh+time.Second, nil, tell(t, trouble, nil).in(cycloidgrid.Replica)[0])
+	s := tell(t, trouble+refresh+time.Second, nil, tell(t, trouble, nil).in(Replica)[0])
 	if s.mustBeWhole(t); s.counters["promotions"] != 1 || s.counters["elections"] != 0 {
 		t.Errorf("counters %v", s.counters)
 	}
@@ -97,34 +96,34 @@ func TestHostReplacesReplica(t *testing.T) {
 
 func TestHigherReplicaWinsWithinTwoPeriods(t *testing.T) {
 	before := tell(t, trouble, nil)
-	s := tell(t, trouble+2*refresh, nil, before.in(cycloidgrid.Primary)...)
-	if s.mustBeWhole(t); s.in(cycloidgrid.Primary)[0] != before.in(cycloidgrid.Replica)[0] || s.counters["elections"] != 1 {
+	s := tell(t, trouble+2*refresh, nil, before.in(Primary)...)
+	if s.mustBeWhole(t); s.in(Primary)[0] != before.in(Replica)[0] || s.counters["elections"] != 1 {
 		t.Errorf("roles %v after %v, counters %v", s.roles, before.roles, s.counters)
 	}
 }
 
 func TestHostsRebuildClusterWithoutReporters(t *testing.T) {
 	before := tell(t, trouble, nil)
-	s := tell(t, trouble+4*refresh, nil, append(before.in(cycloidgrid.Replica), before.in(cycloidgrid.Primary)...)...)
+	s := tell(t, trouble+4*refresh, nil, append(before.in(Replica), before.in(Primary)...)...)
 	if s.mustBeWhole(t); s.counters["clusters_rebuilt"] != 1 {
 		t.Errorf("counters %v", s.counters)
 	}
 }
 
 // submitting gives a client jobs of 100 s, a second apart.
-func submitting(client uint32, count int, from time.Duration) func(*cycloidgrid.Grid) {
-	return func(g *cycloidgrid.Grid) {
-		orders := make([]cycloidgrid.Order, count)
+func submitting(client uint32, count int, from time.Duration) func(*Grid) {
+	return func(g *Grid) {
+		orders := make([]Order, count)
 		for i := range orders {
 			job := jobs.Job{At: from + time.Duration(i)*time.Second, Work: 100 * units.WorkSecond}
-			orders[i] = cycloidgrid.Order{ID: cycloidgrid.JobID(i), Job: job, Input: 1e6}
+			orders[i] = Order{ID: JobID(i), Job: job, Input: 1e6}
 		}
-		g.Orders = map[actors.Addr][]cycloidgrid.Order{actors.NewAddr(client, 1): orders}
+		g.Orders = map[actors.Addr][]Order{actors.NewAddr(client, 1): orders}
 	}
 }
 
 func TestLostHostsJobRunsAgain(t *testing.T) {
-	job := submitting(tell(t, trouble, nil).in(cycloidgrid.Primary)[0], 1, trouble-30*time.Second)
+	job := submitting(tell(t, trouble, nil).in(Primary)[0], 1, trouble-30*time.Second)
 	s := tell(t, 2*trouble, job, tell(t, trouble, job).assigned[0].Peer())
 	if len(s.done) != 1 || len(s.ran) != 1 || s.done[0].Number < 2 || s.counters["reruns"] != 1 {
 		t.Errorf("done %v, ran %v, counters %v", s.done, s.ran, s.counters)
@@ -134,7 +133,7 @@ func TestLostHostsJobRunsAgain(t *testing.T) {
 func TestHostsRunOneJobAtATimeInOrder(t *testing.T) {
 	const count = 30
 	s := tell(t, 3*trouble, submitting(0, count, trouble))
-	last := map[actors.Addr]cycloidgrid.Ran{}
+	last := map[actors.Addr]Ran{}
 	for _, r := range s.ran {
 		host := s.assigned[r.Attempt.Job]
 		if before, ok := last[host]; ok && (r.Accepted < before.Accepted || r.Started < before.Started+100*time.Second) {
@@ -142,17 +141,17 @@ func TestHostsRunOneJobAtATimeInOrder(t *testing.T) {
 		}
 		last[host] = r
 	}
-	if len(s.done) != count || len(last) != peers-cycloidgrid.Reporters {
+	if len(s.done) != count || len(last) != peers-Reporters {
 		t.Errorf("%d jobs done, on %d hosts", len(s.done), len(last))
 	}
 }
 
 func TestDefenceStopsLiarInEachRole(t *testing.T) {
 	honest := tell(t, trouble, nil)
-	for name, role := range map[string]cycloidgrid.Role{"primary": cycloidgrid.Primary, "replica": cycloidgrid.Replica, "host": cycloidgrid.Host} {
+	for name, role := range map[string]Role{"primary": Primary, "replica": Replica, "host": Host} {
 		liar := honest.in(role)[0]
 		misled := func(defence bool) (*story, int) {
-			s := tell(t, 2*trouble, func(g *cycloidgrid.Grid) {
+			s := tell(t, 2*trouble, func(g *Grid) {
 				submitting(0, 60, trouble)(g)
 				g.Liars, g.Defence = make([]bool, peers), defence
 				g.Liars[liar] = true
@@ -164,7 +163,7 @@ func TestDefenceStopsLiarInEachRole(t *testing.T) {
 		if open == 0 || guarded > 0 {
 			t.Errorf("a lying %s misleads %d times, and %d times with the defence", name, open, guarded)
 		}
-		if s.mustBeWhole(t); role == cycloidgrid.Primary && (s.roles[liar] != cycloidgrid.Host || s.counters["primaries_blacklisted"] != 1) {
+		if s.mustBeWhole(t); role == Primary && (s.roles[liar] != Host || s.counters["primaries_blacklisted"] != 1) {
 			t.Errorf("the lying primary has role %d; counters %v", s.roles[liar], s.counters)
 		}
 	}
@@ -179,7 +178,7 @@ func alone(survivors uint32) (crashes []uint32) {
 }
 
 func TestTwoLiarsStopDeposingEachOther(t *testing.T) {
-	liars := func(g *cycloidgrid.Grid) { g.Liars = []bool{true, true} }
+	liars := func(g *Grid) { g.Liars = []bool{true, true} }
 	early, late := tell(t, 4*trouble, liars, alone(2)...), tell(t, 6*trouble, liars, alone(2)...)
 	if n := early.counters["primaries_blacklisted"]; n == 0 || late.counters["primaries_blacklisted"] != n {
 		t.Errorf("counters %v, and later %v", early.counters, late.counters)
@@ -188,9 +187,9 @@ func TestTwoLiarsStopDeposingEachOther(t *testing.T) {
 
 func TestSampledSkipsLoneReporterUnderDefence(t *testing.T) {
 	for _, defence := range []bool{false, true} {
-		s := tell(t, 5*trouble, func(g *cycloidgrid.Grid) {
+		s := tell(t, 5*trouble, func(g *Grid) {
 			submitting(0, 1, 4*trouble)(g)
-			g.Liars, g.Policy, g.Sample, g.Defence = []bool{true}, cycloidgrid.Sampled, 3, defence
+			g.Liars, g.Policy, g.Sample, g.Defence = []bool{true}, Sampled, 3, defence
 		}, alone(1)...)
 		if misled := len(s.assigned) > 0; misled == defence {
 			t.Errorf("defence %v: assigned to %v", defence, s.assigned)

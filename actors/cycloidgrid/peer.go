@@ -98,7 +98,7 @@ func (p *peer) become(role Role, primary actors.Addr) {
 	if role == Host {
 		p.reporters, p.index = nil, index{}
 	}
-	actors.Emit(p.env, Became{role})
+	actors.Emit(p.env, became{role})
 }
 
 // watch replaces the peer's timer.

@@ -24,8 +24,8 @@ type Attempt struct {
 	Number int
 }
 
-// Became is the record of a peer that takes a role.
-type Became struct{ Role Role }
+// became is the record of a peer that takes a role.
+type became struct{ Role Role }
 
 // Assigned is the record of a client that has chosen a host.
 type Assigned struct {
