@@ -94,7 +94,7 @@ func (p *peer) consult(counter *actors.Counter, op directoryOp, done func([]list
 	const requestAndReply = 2
 	apply := func() {
 		op.At = p.env.Now()
-		counter.Add(p.env, requestAndReply)
+		p.count(counter, p.keeper, requestAndReply)
 		p.store.ApplyAt(p.keeper, directoryKey, op, func(found []listing, ok bool) {
 			if p.env.Now()-op.At >= p.grid.Timeout {
 				p.keeper = 0

@@ -119,6 +119,12 @@ func TestReportersAloneSatisfyNothing(t *testing.T) {
 	}
 }
 
+func TestWhatAPeerTellsItselfIsNoMessage(t *testing.T) {
+	if m := runSmall(t, "peers=1", "experiment.liars=100%").Metrics; m["jobs"] == 0 || m["messages_per_job"] != 0 {
+		t.Errorf("metrics %v", m)
+	}
+}
+
 func TestBadSettingsNameTheirKey(t *testing.T) {
 	for key, value := range map[string]string{
 		"policy": "best", "sample": "0", "clients": "61", "ccr": "-1", "refresh": "0s", "heartbeat": "0s", "replicas": "99",
