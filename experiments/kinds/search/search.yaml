@@ -1,5 +1,5 @@
-# One peer in a hundred can serve a query. The floods have the two hop limits on either side of 99%
-# success. Read upkeep_bytes beside query_bytes.
+# One peer in a hundred can serve a query. The floods have the least hop limits that reach 99% and
+# 100% success. Read upkeep_bytes beside query_bytes.
 version: 1
 description: Attenuated Bloom filters against flooding, a random walk and an expanding ring
 peers: 5000
