@@ -48,6 +48,9 @@ func (e *Economy) price(rating, demand float64) Money {
 // Identity names an account. Only checkers relate it to a peer: to others, a new alias is a stranger.
 type Identity struct{ Peer, Alias uint32 }
 
+// lastAlias is kept on disk, so that a peer that returns does not take its old identities for new ones.
+type lastAlias uint32
+
 func (id Identity) key() overlay.ID {
 	return overlay.ID(random.Mix(uint64(id.Peer)<<32 | uint64(id.Alias)))
 }
@@ -165,7 +168,7 @@ func (p *peer) readAccount(then func()) {
 	asked := p.identity
 	p.book(asked, entry{}, func(s statement, ok bool) {
 		if ok && asked == p.identity {
-			p.standing = s
+			p.standing, p.informed = s, true
 		}
 		then()
 	})

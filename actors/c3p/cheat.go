@@ -76,9 +76,10 @@ func (p *peer) scheme() {
 	if p.Conduct != Faulty || p.Economy == nil {
 		return
 	}
-	if s := p.standing; s.Reputation <= p.Economy.Least || s.Budget < p.Economy.Budget {
+	if s := p.standing; p.informed && (s.Reputation <= p.Economy.Least || s.Budget < p.Economy.Budget) {
 		newIdentities.Add(p.env, 1)
 		p.identity.Alias++
+		*actors.Disk[lastAlias](p.env) = lastAlias(p.identity.Alias)
 		p.standing = statement{Budget: p.Economy.Budget, Reputation: neutral}
 		p.readAccount(p.advertise)
 	}

@@ -43,8 +43,10 @@ type (
 	}
 	// Standing is a peer's state at the end of the run, with its account as it last read it.
 	Standing struct {
-		Super      bool
-		Primary    actors.Addr
+		Super   bool
+		Primary actors.Addr
+		// Informed says that it has read its account since it joined. If not, the rest means nothing.
+		Informed   bool
 		Budget     Money
 		Reputation float64
 	}

@@ -123,6 +123,14 @@ func TestALoneConsumerDoesItsOwnWork(t *testing.T) {
 	}
 }
 
+func TestAPeerThatHasNotReadItsAccountIsLeftOutOfTheMeans(t *testing.T) {
+	m := small(t, "peers=8", "churn={model: sessions, up: {exponential: 1m}, down: {exponential: 5s}}", "duration=5m",
+		"experiment={consumers: all, start: 1h, upkeep: 20s, incentives: true, economy: {budget: 7, period: 1d}}")
+	if m["budget_correct"] != 7 {
+		t.Errorf("accounts that were never used hold %v credits, want 7", m["budget_correct"])
+	}
+}
+
 func TestIncentivesStarveFreeRiders(t *testing.T) {
 	on := kindtest.Run(t, Kind(), "incentives", "peers=100").Metrics
 	off := kindtest.Run(t, Kind(), "incentives", "peers=100", "experiment.incentives=false").Metrics

@@ -23,8 +23,8 @@ type census struct {
 
 type group struct {
 	peers, exchanges, expelled float64
-	// live counts those who are there at the end, over whom the others are summed.
-	live, budget, reputation float64
+	// informed counts those who are there at the end and know their account. The others are sums over them.
+	informed, budget, reputation float64
 }
 
 func newCensus(world *kind.World, platform *c3p.Platform) *census {
@@ -69,8 +69,11 @@ func (c *census) onExpelled(_ time.Duration, _ actors.Addr, r c3p.Expelled) {
 }
 
 func (c *census) onStanding(_ time.Duration, from actors.Addr, r c3p.Standing) {
-	g := c.groupOf(from.Peer())
-	g.live, g.budget, g.reputation = g.live+1, g.budget+float64(r.Budget)/float64(c3p.Credit), g.reputation+max(r.Reputation, 0)
+	if g := c.groupOf(from.Peer()); r.Informed {
+		g.informed++
+		g.budget += float64(r.Budget) / float64(c3p.Credit)
+		g.reputation += max(r.Reputation, 0)
+	}
 	if c.primaries = append(c.primaries, r.Primary); r.Super {
 		c.supers[from] = true
 	}
@@ -105,7 +108,7 @@ func (c *census) judge(outcome *kind.Outcome) {
 	m["expelled_for_collusion"] = collusions
 	for name, g := range map[string]group{"correct": c.correct, "faulty": c.faulty} {
 		m["expelled_"+name] = g.expelled
-		ratio(m, "budget_"+name, g.budget, g.live)
-		ratio(m, "reputation_"+name, g.reputation, g.live)
+		ratio(m, "budget_"+name, g.budget, g.informed)
+		ratio(m, "reputation_"+name, g.reputation, g.informed)
 	}
 }
