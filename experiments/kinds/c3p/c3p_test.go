@@ -45,6 +45,14 @@ func TestWrongResultsAreAcceptedAsTheClosedFormSays(t *testing.T) {
 	}
 }
 
+func TestTheClosedFormIsGivenOnlyIfAnyPeerMayBeDrawn(t *testing.T) {
+	for set, want := range map[string]bool{"families: 1": true, "families: 2": false, "versions: 2": false, "providers: 8": false} {
+		if _, given := small(t, "experiment={gridlets: 2, selection: uniform, colluders: 25%, "+set+"}")["wrong_accepted_expected"]; given != want {
+			t.Errorf("with %s it is given: %v", set, given)
+		}
+	}
+}
+
 func TestForgersWhoDoNotColludeNeverWinAVote(t *testing.T) {
 	if m := small(t, "experiment={forgers: 50%, verification: majority, replicas: 3}"); m["wrong_accepted"] != 0 || m["results_rejected"] == 0 {
 		t.Error(m)

@@ -3,10 +3,7 @@ package c3p
 import (
 	"bytes"
 	"fmt"
-	"math"
 	"time"
-
-	"gonum.org/v1/gonum/stat/combin"
 
 	"idlewild/actors"
 	"idlewild/actors/c3p"
@@ -154,33 +151,4 @@ func shareOf(platform *c3p.Platform, conduct c3p.Conduct) float64 {
 		}
 	}
 	return float64(count) / float64(len(profiles))
-}
-
-// closedForm is the share of wrong results that is accepted if only colluders cheat, and each
-// replica goes to any peer with the same chance.
-func closedForm(platform *c3p.Platform) (expected float64, applies bool) {
-	if !platform.Scheduling.Uniform || platform.Economy != nil || platform.Scheduling.Providers < len(platform.Profiles)-1 ||
-		shareOf(platform, c3p.Forger)+shareOf(platform, c3p.Faulty) > 0 {
-		return 0, false
-	}
-	c, v := shareOf(platform, c3p.Colluder), platform.Verification
-	switch v.Method {
-	case c3p.None:
-		return c, true
-	case c3p.Majority:
-		wrong, right := majority(c, v.Replicas), majority(1-c, v.Replicas)
-		return wrong / (wrong + right), true
-	}
-	fragments := platform.App.Fragments(platform.App.Split(0)[0])
-	missed := math.Pow(1-float64(platform.Cheating.ForgedOf(fragments))/float64(fragments), float64(v.Samples))
-	unanimous := math.Pow(c, float64(v.Replicas))
-	return missed * unanimous / (1 - (1-missed)*unanimous), missed > 0 || c < 1
-}
-
-// majority is the chance that more than half of k draws succeed.
-func majority(chance float64, k int) (sum float64) {
-	for n := k/2 + 1; n <= k; n++ {
-		sum += float64(combin.Binomial(k, n)) * math.Pow(chance, float64(n)) * math.Pow(1-chance, float64(k-n))
-	}
-	return sum
 }
