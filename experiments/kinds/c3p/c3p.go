@@ -54,7 +54,7 @@ func (s *settings) Demand(int) (kind.Demand, error) {
 		return kind.Demand{MinPeers: 2}, nil
 	}
 	work := s.jobWork()
-	if !s.Store || s.Repeat == 0 {
+	if mayRepeat := s.Repeat > 0 || s.Application == "file"; !s.Store || !mayRepeat {
 		work *= units.Work(s.Jobs)
 	}
 	return kind.Demand{Work: work, Owners: 1, MinPeers: 1}, nil

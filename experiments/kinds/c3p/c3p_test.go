@@ -11,6 +11,7 @@ import (
 	"idlewild/experiments/internal/kindtest"
 	"idlewild/experiments/kind"
 	"idlewild/workloads/gridlet"
+	"idlewild/workloads/units"
 )
 
 // small runs a short job of the scenario c3p on a quiet network.
@@ -91,6 +92,17 @@ func TestTheStoreAnswersARepeatedJobUntilItExpires(t *testing.T) {
 	for lifetime, want := range map[string]float64{"1d": 64, "1ms": 0} {
 		if got := small(t, "experiment={jobs: 2, store: true, store_lifetime: "+lifetime+"}")["gridlets_from_store"]; got != want {
 			t.Errorf("%v results came from the store within %s, want %v", got, lifetime, want)
+		}
+	}
+}
+
+func TestJobsThatTheStoreMayAnswerAreNotDemanded(t *testing.T) {
+	s := defaultSettings()
+	s.Jobs, s.Store = 3, true
+	for application, jobs := range map[string]units.Work{"render": 3, "file": 1} {
+		s.Application = application
+		if demand, err := s.Demand(10); err != nil || demand.Work != jobs*s.jobWork() {
+			t.Errorf("%s demands %v, %v", application, demand.Work, err)
 		}
 	}
 }
