@@ -61,6 +61,7 @@ func TestPrograms(t *testing.T) {
 		{[]string{"printf", `h\n%s\n`, "$HOME; *"}, time.Minute, "h\n$HOME; *\n$HOME; *\n"},
 		{[]string{"sleep", "60"}, 20 * time.Millisecond, "on gridlet 1 of 2, sleep was stopped after 20ms"},
 		{[]string{"cat", "absent"}, time.Minute, "cat failed (exit status 1)"},
+		{[]string{"sh", "-c", `seq 30000 >&2; printf '50%%\rno codec\n' >&2; exit 1`}, time.Minute, `last words were "no codec"`},
 		{[]string{"true", "{output}"}, time.Minute, "wrote no file output.txt"},
 		{[]string{"true"}, time.Minute, "the output of gridlet 1: byte 0"},
 		{[]string{"tr a-z A-Z"}, time.Minute, "cannot be started"},

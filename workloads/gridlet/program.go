@@ -83,7 +83,6 @@ func (p *Program) run(ctx context.Context, input []byte, inExtension, outExtensi
 }
 
 func (p *Program) execute(ctx context.Context, folder string, names *strings.Replacer, stdin io.Reader) ([]byte, error) {
-	const keptOfErrors = 64 << 10
 	name := p.Command[0]
 	path, err := exec.LookPath(name)
 	if err == nil {
@@ -98,15 +97,14 @@ func (p *Program) execute(ctx context.Context, folder string, names *strings.Rep
 	for _, arg := range p.Command[1:] {
 		cmd.Args = append(cmd.Args, names.Replace(arg))
 	}
-	stdout, stderr := &capped{room: int(MaxFile)}, &capped{room: keptOfErrors}
+	stdout, stderr := &capped{room: int(MaxFile)}, &tail{}
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = folder, stdin, stdout, stderr, time.Second
 	endWithOffspring(cmd)
 	switch err := cmd.Run(); {
 	case err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded):
 		return nil, fmt.Errorf("%s was stopped after %s; raise time_limit, or use more gridlets", name, units.Format(p.Limit))
 	case err != nil:
-		said := strings.TrimSpace(string(stderr.kept))
-		return nil, fmt.Errorf("%s failed (%w), and its last words were %q", name, err, said[strings.LastIndex(said, "\n")+1:])
+		return nil, fmt.Errorf("%s failed (%w), and its last words were %q", name, err, stderr.lastLine())
 	case stdout.room < 0:
 		return nil, fmt.Errorf("%s printed more than the limit of %s; use more gridlets", name, units.Format(MaxFile))
 	}
@@ -123,4 +121,20 @@ func (c *capped) Write(p []byte) (int, error) {
 	c.kept = append(c.kept, p[:min(len(p), max(c.room, 0))]...)
 	c.room = max(c.room-len(p), -1)
 	return len(p), nil
+}
+
+// tail keeps the end of what is written, where a program says why it failed.
+type tail []byte
+
+func (t *tail) Write(p []byte) (int, error) {
+	const kept = 4 << 10
+	*t = append(*t, p...)
+	*t = (*t)[max(len(*t)-kept, 0):]
+	return len(p), nil
+}
+
+// lastLine also takes a lone carriage return for a line's end, since progress reports end so.
+func (t *tail) lastLine() []byte {
+	said := bytes.TrimSpace(*t)
+	return said[bytes.LastIndexAny(said, "\r\n")+1:]
 }
