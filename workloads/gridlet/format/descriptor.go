@@ -4,7 +4,9 @@ package format
 
 import (
 	"embed"
+	"errors"
 	"fmt"
+	"io"
 	"regexp"
 
 	"idlewild/workloads/textfile"
@@ -29,11 +31,7 @@ func Shipped(name string) (*Descriptor, error) {
 		return nil, fmt.Errorf("%q is no shipped format; write lines, ppm or avi", name)
 	}
 	defer file.Close()
-	root, err := readXML(name+".xml", file)
-	if err != nil {
-		return nil, err
-	}
-	return describe(root)
+	return describe(name+".xml", file)
 }
 
 // Load reads a descriptor's file.
@@ -43,16 +41,16 @@ func Load(path string) (*Descriptor, error) {
 		return nil, err
 	}
 	defer file.Close()
-	root, err := readXML(path, file)
-	if err != nil {
-		return nil, err
-	}
-	return describe(root)
+	return describe(path, file)
 }
 
 var plainExtension = regexp.MustCompile(`^[A-Za-z0-9]{1,16}$`)
 
-func describe(root *element) (*Descriptor, error) {
+func describe(file string, r io.Reader) (*Descriptor, error) {
+	root, err := readXML(file, r)
+	if err != nil {
+		return nil, err
+	}
 	if root.tag != "format" {
 		return nil, root.fault("begin with <format>", "a descriptor cannot begin with <%s>", root.tag)
 	}
@@ -127,6 +125,9 @@ func (d *Descriptor) cuts(tree *node, most int) (starts []int, count int, err er
 
 // Merge joins one or more files, starting from the first.
 func (d *Descriptor) Merge(files [][]byte) ([]byte, error) {
+	if len(files) == 0 {
+		return nil, errors.New("there are no files to merge")
+	}
 	trees := make([]*node, len(files))
 	for i, file := range files {
 		var err error

@@ -53,6 +53,12 @@ func TestOutputsWithoutALastLineEndDoNotFuse(t *testing.T) {
 	}
 }
 
+func TestMergingNothingIsAnError(t *testing.T) {
+	if merged, err := mustShip(t, "lines").Merge(nil); err == nil {
+		t.Fatalf("got %q", merged)
+	}
+}
+
 func TestMergingUndoesSplitting(t *testing.T) {
 	lines, ppm := mustShip(t, "lines"), mustShip(t, "ppm")
 	rapid.Check(t, func(t *rapid.T) {
