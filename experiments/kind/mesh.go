@@ -72,10 +72,7 @@ func (s *MeshSettings) BuildMesh(world *World) (*MeshRun, error) {
 		return nil, setting.Errorf("verify", "make the run longer, lower upkeep, or end the churn with a calm fault",
 			"needs %d rounds of upkeep after the last change at %s", settleRounds, units.Approx(calm))
 	}
-	if world.MedianSession > 0 && timing.Upkeep > world.MedianSession {
-		m.Warnings = append(m.Warnings, fmt.Sprintf("the upkeep period (%s) is longer than the median session (%s); lower experiment.upkeep",
-			units.Approx(timing.Upkeep), units.Approx(world.MedianSession)))
-	}
+	m.Warnings = append(m.Warnings, world.upkeepWarnings(timing)...)
 	return m, nil
 }
 

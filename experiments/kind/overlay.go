@@ -9,7 +9,6 @@ import (
 	"idlewild/actors/overlay/cycloid"
 	"idlewild/actors/overlay/pastry"
 	"idlewild/workloads/setting"
-	"idlewild/workloads/units"
 )
 
 const (
@@ -106,11 +105,4 @@ func (s *OverlaySettings) timing(w *World) overlay.Timing {
 }
 
 // OverlayWarnings names the settings under which the overlay cannot keep up with the world.
-func (s *OverlaySettings) OverlayWarnings(w *World) []string {
-	timing := s.timing(w)
-	if timing.Frozen || w.MedianSession == 0 || timing.Upkeep <= w.MedianSession {
-		return nil
-	}
-	return []string{fmt.Sprintf("the upkeep period (%s) is longer than the median session (%s); lower experiment.upkeep",
-		units.Approx(timing.Upkeep), units.Approx(w.MedianSession))}
-}
+func (s *OverlaySettings) OverlayWarnings(w *World) []string { return w.upkeepWarnings(s.timing(w)) }

@@ -1,6 +1,7 @@
 package kind
 
 import (
+	"fmt"
 	"time"
 
 	"idlewild/actors/overlay"
@@ -47,4 +48,12 @@ func (w *World) Timing(timeout, upkeep *time.Duration) overlay.Timing {
 	}
 	timing.Upkeep = setting.Or(upkeep, max(period, timing.Silence(timeoutsPerRound)))
 	return timing
+}
+
+func (w *World) upkeepWarnings(timing overlay.Timing) []string {
+	if timing.Frozen || w.MedianSession == 0 || timing.Upkeep <= w.MedianSession {
+		return nil
+	}
+	return []string{fmt.Sprintf("the upkeep period (%s) is longer than the median session (%s); lower experiment.upkeep",
+		units.Approx(timing.Upkeep), units.Approx(w.MedianSession))}
 }

@@ -68,38 +68,23 @@ func (c Config) Validate() error {
 			"%d is above the limit of %d", c.Routers, maxRouters)
 	}
 	err := cmp.Or(
-		within("routers", float64(c.Routers), 1, maxRouters),
-		within("plane_km", c.PlaneKm, leastKm, 1e6),
-		within("links_per_router", float64(c.LinksPerRouter), 1, 20),
-		within("alpha", c.Alpha, 1e-6, 1),
-		within("beta", c.Beta, 0.01, 1000),
-		positive("bandwidth", c.Bandwidth),
+		setting.Within("routers", c.Routers, 1, maxRouters),
+		setting.Within("plane_km", c.PlaneKm, leastKm, 1e6),
+		setting.Within("links_per_router", c.LinksPerRouter, 1, 20),
+		setting.Within("alpha", c.Alpha, 1e-6, 1),
+		setting.Within("beta", c.Beta, 0.01, 1000),
+		setting.Positive("bandwidth", c.Bandwidth.Mean(), "1Gbps"),
 	)
 	if err != nil || c.Model != modelTopDown {
 		return err
 	}
 	return cmp.Or(
-		within("ases", float64(c.ASes), 1, float64(c.Routers)),
-		within("as_km", setting.Or(c.ASKm, c.PlaneKm), leastKm, c.PlaneKm),
+		setting.Within("ases", c.ASes, 1, c.Routers),
+		setting.Within("as_km", setting.Or(c.ASKm, c.PlaneKm), leastKm, c.PlaneKm),
 		oneLevel("as_model", c.ASModel),
 		oneLevel("router_model", c.RouterModel),
-		positive("border_bandwidth", setting.Or(c.BorderBandwidth, c.Bandwidth)),
+		setting.Positive("border_bandwidth", setting.Or(c.BorderBandwidth, c.Bandwidth).Mean(), "1Gbps"),
 	)
-}
-
-func within(key string, value, least, most float64) error {
-	if value >= least && value <= most {
-		return nil
-	}
-	return setting.Errorf(key, "write a number from "+units.Format(least)+" to "+units.Format(most),
-		"%s is out of range", units.Format(value))
-}
-
-func positive(key string, bandwidth dist.Of[units.Bandwidth]) error {
-	if bandwidth.Mean() > 0 {
-		return nil
-	}
-	return setting.Errorf(key, "give a bandwidth such as 1Gbps", "must be positive")
 }
 
 func oneLevel(key, model string) error {

@@ -36,8 +36,8 @@ func defaultJob() jobSettings {
 func (s *jobSettings) check() error {
 	const bytesPerPixel, bytesPerBatch = 3, 40
 	err := cmp.Or(
-		within("gridlets", s.Gridlets, 1, 1_000_000), within("fragments", s.Fragments, 1, 100_000), within("width", s.Width, 1, 100_000),
-		positive("work", s.Work), positive("time_limit", s.TimeLimit),
+		setting.Within("gridlets", s.Gridlets, 1, 1_000_000), setting.Within("fragments", s.Fragments, 1, 100_000), setting.Within("width", s.Width, 1, 100_000),
+		setting.Positive("work", s.Work, "60s"), setting.Positive("time_limit", s.TimeLimit, "60s"),
 	)
 	size := units.Size(s.Gridlets) * units.Size(s.Fragments) * bytesPerBatch
 	if s.Application == "render" {

@@ -2,7 +2,6 @@ package c3p
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"time"
 
@@ -80,27 +79,13 @@ func defaultSettings() *settings {
 	return s
 }
 
-func within[T int | float64 | units.Share](key string, value, least, most T) error {
-	if value >= least && value <= most {
-		return nil
-	}
-	return setting.Errorf(key, fmt.Sprintf("give a number from %v to %v", least, most), "%v is out of range", value)
-}
-
-func positive[T time.Duration | units.Work](key string, value T) error {
-	if value <= 0 {
-		return setting.Errorf(key, "give a time such as 60s", "must be positive")
-	}
-	return nil
-}
-
 func (s *settings) Validate() error {
 	const maxWork, rounding = units.Work(math.MaxInt64 / 256), 1e-9
 	err := cmp.Or(
-		s.check(), within("jobs", s.Jobs, 1, 1_000_000), positive("pause", s.Pause), positive("store_lifetime", s.StoreLifetime),
-		within("replicas", s.Replicas, 1, 32), within("samples", s.Samples, 1, 1000), within("cost_samples", s.CostSamples, 1, 1000),
-		within("providers", s.Providers, 1, 10_000), within("pipeline", s.Pipeline, 1, 64),
-		within("super_peers", setting.Or(s.SuperPeers, 1), 1, 1000), within("families", s.Families, 1, 10_000), within("versions", s.Versions, 1, 1000),
+		s.check(), setting.Within("jobs", s.Jobs, 1, 1_000_000), setting.Positive("pause", s.Pause, "60s"), setting.Positive("store_lifetime", s.StoreLifetime, "60s"),
+		setting.Within("replicas", s.Replicas, 1, 32), setting.Within("samples", s.Samples, 1, 1000), setting.Within("cost_samples", s.CostSamples, 1, 1000),
+		setting.Within("providers", s.Providers, 1, 10_000), setting.Within("pipeline", s.Pipeline, 1, 64),
+		setting.Within("super_peers", setting.Or(s.SuperPeers, 1), 1, 1000), setting.Within("families", s.Families, 1, 10_000), setting.Within("versions", s.Versions, 1, 1000),
 	)
 	switch {
 	case err != nil:
@@ -131,8 +116,8 @@ func (e *economy) Validate() error {
 		return setting.Errorf("period", "give a time such as 10m", "must be at least a second")
 	}
 	return cmp.Or(
-		within("budget", e.Budget, 0, most), within("max_price", e.MaxPrice, 0, most), within("allowance", e.Allowance, 0, most),
-		within("least", e.Least, 0, 0.49),
+		setting.Within("budget", e.Budget, 0, most), setting.Within("max_price", e.MaxPrice, 0, most), setting.Within("allowance", e.Allowance, 0, most),
+		setting.Within("least", e.Least, 0, 0.49),
 	)
 }
 
@@ -149,7 +134,7 @@ func (w *weights) Validate() error {
 	if *w == (weights{}) {
 		return setting.Errorf("", "give one of them a positive weight", "all are 0")
 	}
-	return cmp.Or(within("cpu", w.CPU, 0, most), within("memory", w.Memory, 0, most), within("bandwidth", w.Bandwidth, 0, most))
+	return cmp.Or(setting.Within("cpu", w.CPU, 0, most), setting.Within("memory", w.Memory, 0, most), setting.Within("bandwidth", w.Bandwidth, 0, most))
 }
 
 func (w *weights) shares() c3p.Resources {

@@ -48,21 +48,14 @@ func defaultSettings() *settings {
 
 func (s *settings) Validate() error {
 	err := cmp.Or(
-		within("hops", setting.Or(s.Hops, 1), 1, mostHops), within("queries", s.Queries, 0, mostQueries),
-		within("installed", s.Installed, 0, 1000), within("depth", s.Depth, 1, 8), within("bits", s.Bits, 8, 1<<18),
-		within("hashes", s.Hashes, 1, 32), within("width", s.Width, 1, mostWidth), s.validateMix(),
+		setting.Within("hops", setting.Or(s.Hops, 1), 1, mostHops), setting.Within("queries", s.Queries, 0, mostQueries),
+		setting.Within("installed", s.Installed, 0, 1000), setting.Within("depth", s.Depth, 1, 8), setting.Within("bits", s.Bits, 8, 1<<18),
+		setting.Within("hashes", s.Hashes, 1, 32), setting.Within("width", s.Width, 1, mostWidth), s.validateMix(),
 	)
 	if walks := math.Pow(float64(s.Width), float64(s.Depth+1)); err == nil && walks > mostWalks {
 		return setting.Errorf("width", "lower width or depth", "one discovery would reach %.0f peers, and the limit is %d", walks, mostWalks)
 	}
 	return err
-}
-
-func within(key string, value, least, most int) error {
-	if value < least || value > most {
-		return setting.Errorf(key, fmt.Sprintf("give a number from %d to %d", least, most), "%d is out of range", value)
-	}
-	return nil
 }
 
 func (s *settings) validateMix() error {

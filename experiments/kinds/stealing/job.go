@@ -39,13 +39,6 @@ func DefaultJobSettings() JobSettings {
 	return JobSettings{Victims: 8, Buckets: 8, Replicas: 3, OverlaySettings: kind.DefaultOverlaySettings()}
 }
 
-func positive[T ~int | ~int64](key string, value *T, example string) error {
-	if value != nil && *value <= 0 {
-		return setting.Errorf(key, "give a value such as "+example, "must be positive")
-	}
-	return nil
-}
-
 func smallCount(key string, value int) error {
 	const most = 256
 	if value < 1 || value > most {
@@ -58,7 +51,7 @@ func smallCount(key string, value int) error {
 func (s *JobSettings) Validate() error {
 	return cmp.Or(
 		s.OverlaySettings.Validate(), s.CheckReplicas(s.Replicas),
-		positive("timestamp", s.Timestamp, "8000s"), positive("steal_retry", s.StealRetry, "4000s"),
+		setting.Positive("timestamp", setting.Or(s.Timestamp, 1), "8000s"), setting.Positive("steal_retry", setting.Or(s.StealRetry, 1), "4000s"),
 		smallCount("victims", s.Victims), smallCount("buckets", s.Buckets),
 	)
 }

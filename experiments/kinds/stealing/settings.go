@@ -30,8 +30,8 @@ type settings struct {
 func (s *settings) Validate() error {
 	_, err := s.strategy()
 	return cmp.Or(err,
-		positive("work", s.Work, "5.6e8s"), positive("work_per_peer", s.WorkPerPeer, "48000s"),
-		positive("tasks", s.Tasks, "35000"), positive("tasks_per_peer", s.TasksPerPeer, "35"),
+		setting.Positive("work", setting.Or(s.Work, 1), "5.6e8s"), setting.Positive("work_per_peer", setting.Or(s.WorkPerPeer, 1), "48000s"),
+		setting.Positive("tasks", setting.Or(s.Tasks, 1), "35000"), setting.Positive("tasks_per_peer", setting.Or(s.TasksPerPeer, 1), "35"),
 		s.JobSettings.Validate(),
 	)
 }
