@@ -40,26 +40,36 @@ func leaves(t *testing.T, document string) map[string]any {
 	return found
 }
 
-func TestFoldersOfVersion1OpenWhole(t *testing.T) {
-	for name, document := range map[string]string{"run": "summary.json", "sweep": "sweep.json"} {
-		stored, dir := filepath.Join(version1, name), filepath.Join(t.TempDir(), name)
-		if err := os.CopyFS(dir, os.DirFS(stored)); err != nil {
-			t.Fatal(err)
-		}
-		// The sweep's own document is then made again from its runs.
-		_ = os.Remove(filepath.Join(dir, "sweep.json"))
+// stored returns a copy of a folder of version 1.
+func stored(t *testing.T, name string) string {
+	dir := filepath.Join(t.TempDir(), name)
+	if err := os.CopyFS(dir, os.DirFS(filepath.Join(version1, name))); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+func TestFoldersOfVersion1GiveTheirReports(t *testing.T) {
+	for name, efficiency := range map[string]string{"run": "92.8%", "sweep": "87.8%"} {
+		dir := stored(t, name)
 		output(t, newCommand(t, "report "+dir))
-		now := leaves(t, read(t, filepath.Join(dir, document)))
-		for path, want := range leaves(t, read(t, filepath.Join(stored, document))) {
-			if got, ok := now[path]; !ok || !nearly(got, want) {
-				t.Errorf("%s%s is %v, and was %v", document, path, got, want)
-			}
-		}
 		page := read(t, filepath.Join(dir, "report.html"))
-		for _, want := range []string{"with most sorts of setting", "makespan", "useful work", "lookup latency", "<svg"} {
+		for _, want := range []string{"with most sorts of setting", efficiency, "useful work", "lookup latency", "<svg"} {
 			if !strings.Contains(page, want) {
 				t.Errorf("the %s's report lacks %q", name, want)
 			}
+		}
+	}
+}
+
+// A merge reads every run's summary, and works the statistics out again.
+func TestASweepOfVersion1IsReadWhole(t *testing.T) {
+	merged := filepath.Join(t.TempDir(), "merged")
+	output(t, newCommand(t, "report "+stored(t, "sweep")+" --out "+merged))
+	now := leaves(t, read(t, filepath.Join(merged, "sweep.json")))
+	for path, want := range leaves(t, read(t, filepath.Join(version1, "sweep/sweep.json"))) {
+		if got, ok := now[path]; !ok || !nearly(got, want) {
+			t.Fatalf("%s is %v, and was %v", path, got, want)
 		}
 	}
 }
