@@ -50,7 +50,8 @@ func run(l *lab, only string, rounds int) error {
 		}
 		var results [][]figure
 		for range max(rounds, 1) {
-			if results = append(results, b.measure(l)); l.err != nil {
+			stolen := watchSteal()
+			if results = append(results, append(b.measure(l), stolen()...)); l.err != nil {
 				return fmt.Errorf("%s: %w", b.name, l.err)
 			}
 		}

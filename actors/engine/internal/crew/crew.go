@@ -6,9 +6,10 @@ import (
 	"sync/atomic"
 )
 
-// spins is how often a goroutine looks for news before it sleeps: some tens of microseconds.
-// Spinning without end would collapse when another process takes a core.
-const spins = 60_000
+// A goroutine looks for news for about a millisecond before it sleeps, since a virtual machine can
+// take that long to wake a core. Between two spells of looking it offers its core to other threads,
+// or spinning would collapse when another process takes one.
+const spells, looksPerSpell = 400, 2000
 
 // Crew runs job(i) for each i once per round. A job has its own goroutine, so that its data stays
 // in one core's cache, but the caller takes over any job whose goroutine has not turned up.
@@ -21,7 +22,7 @@ type Crew struct {
 	caller  sleeper
 	closed  atomic.Bool
 	running sync.WaitGroup
-	spins   int
+	spells  int
 }
 
 type member struct {
@@ -36,11 +37,14 @@ type sleeper struct {
 	bell   chan struct{}
 }
 
-func (s *sleeper) await(spins int, ready func() bool) {
-	for range spins {
-		if ready() {
-			return
+func (s *sleeper) await(spells int, ready func() bool) {
+	for range spells {
+		for range looksPerSpell {
+			if ready() {
+				return
+			}
 		}
+		offerCore()
 	}
 	for s.asleep.Store(true); !ready(); {
 		<-s.bell
@@ -61,7 +65,7 @@ func (s *sleeper) wake() {
 func New(jobs, cores int, job func(i int)) *Crew {
 	c := &Crew{job: job, members: make([]member, jobs)}
 	if jobs <= cores {
-		c.spins = spins
+		c.spells = spells
 	}
 	c.caller.bell = make(chan struct{}, 1)
 	for i := 1; i < jobs; i++ {
@@ -74,7 +78,7 @@ func New(jobs, cores int, job func(i int)) *Crew {
 func (c *Crew) serve(i int) {
 	var seen int64
 	for !c.closed.Load() {
-		c.members[i].sleeper.await(c.spins, func() bool { return c.round.Load() != seen || c.closed.Load() })
+		c.members[i].sleeper.await(c.spells, func() bool { return c.round.Load() != seen || c.closed.Load() })
 		seen = c.round.Load()
 		c.try(i, seen)
 	}
@@ -100,7 +104,7 @@ func (c *Crew) Round() {
 	for i := range c.members {
 		c.try(i, round)
 	}
-	c.caller.await(c.spins, func() bool { return c.left.Load() == 0 })
+	c.caller.await(c.spells, func() bool { return c.left.Load() == 0 })
 }
 
 // Close ends the crew's goroutines.

@@ -1,0 +1,5 @@
+package crew
+
+import "golang.org/x/sys/unix"
+
+func offerCore() { unix.RawSyscallNoError(unix.SYS_SCHED_YIELD, 0, 0, 0) }

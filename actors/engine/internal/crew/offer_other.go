@@ -1,0 +1,7 @@
+//go:build !linux
+
+package crew
+
+import "runtime"
+
+func offerCore() { runtime.Gosched() }
