@@ -96,7 +96,7 @@ func (d *division) settle(reports []report) {
 			d.senders[receiver] = append(d.senders[receiver], sender)
 		}
 		d.state.lost = cmp.Or(d.state.lost, event.Unpack(r.Records, func(item event.Item) error {
-			d.records = append(d.records, item)
+			d.records = append(d.records, event.Item{Event: new(*item.Event), Payload: item.Payload})
 			return nil
 		}))
 	}

@@ -1,37 +1,60 @@
 package event
 
 import (
+	"encoding/binary"
 	"errors"
-	"unsafe"
+	"math"
+	"time"
 )
 
-const eventSize = int(unsafe.Sizeof(Event{}))
+// packed is the number of integers that stand for an event in a frame.
+const packed = 11
 
-func (e *Event) bytes() []byte { return unsafe.Slice((*byte)(unsafe.Pointer(e)), eventSize) }
-
-// Pack appends the item as it lies in memory, which only the same build can read.
+// Pack appends the item as small integers and its payload. The remote package copies a frame
+// several times, and collecting those copies is the largest cost of dividing a run.
 func (item Item) Pack(frame []byte) []byte {
-	return append(append(frame, item.bytes()...), item.Payload...)
+	e := item.Event
+	kind := uint64(e.Type)<<9 | uint64(e.Class)<<1
+	if e.IsReply {
+		kind |= 1
+	}
+	for _, n := range [packed]uint64{
+		uint64(e.Due), uint64(e.Due - e.Sent), uint64(e.From.Peer()), uint64(e.From.Incarnation()),
+		uint64(e.To.Peer()), uint64(e.To.Incarnation() + 1), e.Token, uint64(e.Seq), uint64(e.Size), kind, uint64(e.Length),
+	} {
+		frame = binary.AppendUvarint(frame, n)
+	}
+	return append(frame, item.Payload...)
 }
 
 var errMalformed = errors.New("a frame of events is malformed")
 
-// Unpack calls take with each item of frame, until one call fails. The items stay valid.
+// Unpack calls take with each item of frame, until one call fails. An item's event is valid only
+// during its call.
 func Unpack(frame []byte, take func(Item) error) error {
-	var room []Event
+	e := new(Event)
 	for len(frame) > 0 {
-		if len(room) == 0 {
-			room = make([]Event, min(1+len(frame)/eventSize, 256))
+		var n [packed]uint64
+		for i := range n {
+			var size int
+			if n[i], size = binary.Uvarint(frame); size <= 0 {
+				return errMalformed
+			}
+			frame = frame[size:]
 		}
-		e := &room[0]
-		if copy(e.bytes(), frame) < eventSize || uint64(e.Length) > uint64(len(frame)-eventSize) {
+		kind, length := n[9], n[10]
+		if length > min(uint64(len(frame)), math.MaxUint32) {
 			return errMalformed
 		}
-		end := eventSize + int(e.Length)
-		if err := take(Item{e, frame[eventSize:end]}); err != nil {
+		*e = Event{
+			Due: time.Duration(n[0]), Sent: time.Duration(n[0] - n[1]), From: NewAddr(uint32(n[2]), uint32(n[3])),
+			To: NewAddr(uint32(n[4]), uint32(n[5])-1), Token: n[6], Seq: uint32(n[7]), Size: uint32(n[8]), Length: uint32(length),
+			Type: uint16(kind >> 9), Class: Class(kind >> 1), IsReply: kind&1 == 1,
+		}
+		if err := take(Item{e, frame[:length]}); err != nil {
 			return err
 		}
-		frame, room = frame[end:], room[1:]
+		frame = frame[length:]
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -38,9 +39,10 @@ type Conn struct {
 	sending sync.Mutex
 	sent    uint64
 
-	// received and partial belong to the node's actor.
+	// These belong to the node's actor. The pieces of a message that is not whole yet take partial bytes.
 	received uint64
-	partial  []byte
+	pieces   [][]byte
+	partial  int64
 
 	mu    sync.Mutex
 	inbox [][]byte
@@ -113,13 +115,15 @@ func (c *Conn) take(f frame) {
 		c.end(errors.New("a frame from it was lost"))
 	case f.kind == frameClose:
 		c.end(io.EOF)
-	case f.kind > frameClose || int64(len(c.partial))+int64(len(f.payload)) > largestMessage:
+	case f.kind > frameClose || c.partial+int64(len(f.payload)) > largestMessage:
 		c.end(errors.New("it sent a malformed or oversized frame"))
 	case f.kind == framePiece:
-		c.partial = append(c.partial, f.payload...)
+		c.pieces, c.partial = append(c.pieces, f.payload), c.partial+int64(headerSize+len(f.payload))
+	case f.kind == frameLast && c.pieces == nil:
+		c.deliver(f.payload)
 	case f.kind == frameLast:
-		c.deliver(append(c.partial, f.payload...))
-		c.partial = nil
+		c.deliver(slices.Concat(append(c.pieces, f.payload)...))
+		c.pieces, c.partial = nil, 0
 	}
 }
 

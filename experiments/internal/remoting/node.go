@@ -21,10 +21,14 @@ import (
 
 // A batch of framesPerBatch frames stays below gRPC's limit of 4 MiB, above which it would be lost.
 const (
-	framePayload   = 256 << 10
-	framesPerBatch = 12
+	framePayload   = 1 << 20
+	framesPerBatch = 3
 	dialTimeout    = 5 * time.Second
 )
+
+// A window's events go in one burst. With gRPC's own sizes that would take many system calls and
+// wait for the receiver several times, and each message would draw a ping that measures the link.
+const flowWindow, bufferSize = 8 << 20, 512 << 10
 
 // Node is this process's end of all its connections. The remote package sends each way on a
 // connection of its own, so a node that only dials must listen too.
@@ -60,8 +64,10 @@ func Listen(address, secret string, accept func(*Conn)) (node *Node, err error) 
 	}
 	n.system = actor.NewActorSystem(actor.WithLoggerFactory(func(*actor.ActorSystem) *slog.Logger { return slog.New(slog.DiscardHandler) }))
 	config := remote.Configure(address[:len(address)-len(portText)-1], int(port),
-		remote.WithServerOptions(append(guards(), grpc.Creds(credentials.NewTLS(n.tls)))...),
-		remote.WithDialOptions(grpc.WithTransportCredentials(credentials.NewTLS(n.tls)), grpc.WithNoProxy()),
+		remote.WithServerOptions(append(guards(), grpc.Creds(credentials.NewTLS(n.tls)),
+			grpc.InitialWindowSize(flowWindow), grpc.InitialConnWindowSize(flowWindow), grpc.ReadBufferSize(bufferSize))...),
+		remote.WithDialOptions(grpc.WithTransportCredentials(credentials.NewTLS(n.tls)), grpc.WithNoProxy(),
+			grpc.WithInitialWindowSize(flowWindow), grpc.WithInitialConnWindowSize(flowWindow), grpc.WithWriteBufferSize(bufferSize)),
 		remote.WithEndpointWriterBatchSize(framesPerBatch), remote.WithEndpointWriterQueueSize(64))
 	config.MaxRetryCount = 1
 	n.remote = remote.NewRemote(n.system, config)
