@@ -49,10 +49,11 @@ func shortestPaths(ctx context.Context, g *Graph) (Paths, error) {
 		}
 	}
 	r.delayTable = newDelayTable(n, !slices.ContainsFunc(g.Edges, func(e Edge) bool { return e.OneWay }), g.EndToEnd, longest)
+	contracted := contract(g)
 	err := r.fill(ctx, func() func(Router) []time.Duration {
-		s := newSearch(r.arcs)
+		source := contracted.newSource()
 		return func(from Router) []time.Duration {
-			delays := s.from(from)
+			delays := source(from)
 			delays[from] = r.loops[from].Delay
 			return delays
 		}

@@ -9,10 +9,13 @@ import (
 // routerBits is how much of a queue entry holds the router. The rest holds its delay.
 const routerBits = 15
 
+// unreached is longer than any path without a cycle.
+const unreached = maxRouters * maxEdgeDelay
+
 // These fail to compile if the limits outgrow a queue entry.
 const (
 	_ = uint64(1<<routerBits - maxRouters)
-	_ = uint64(maxRouters*maxEdgeDelay) << routerBits
+	_ = uint64(unreached) << routerBits
 )
 
 // search is Dijkstra's algorithm, with memory that it reuses from one source to the next.
@@ -31,7 +34,7 @@ func newSearch(arcs [][]arc) *search {
 func (s *search) from(source Router) []time.Duration {
 	delays := s.delays
 	for i := range delays {
-		delays[i] = math.MaxInt64
+		delays[i] = unreached
 	}
 	delays[source] = 0
 	s.push(uint64(source))
