@@ -40,8 +40,9 @@ type cluster struct {
 	records   []event.Item
 	onRecords func([]event.Item)
 	// latency is the last that recent found.
-	latency       Spread
-	releaseStacks func()
+	latency Spread
+	// releases undo what the cluster asked of the runtime.
+	releases []func()
 }
 
 // newCluster spawns a share of the peers. The shards of all shares are numbered together, so that
@@ -52,14 +53,17 @@ func newCluster(world *node.World, spec *Spec, bucket time.Duration, own share) 
 	world.Shards = uint32(shards * parts)
 	heap.Expect(memoryPerPeer * int64(peers/parts))
 	c := &cluster{
-		world: world, system: mailbox.NewSystem(world.Log), releaseStacks: func() {},
+		world: world, system: mailbox.NewSystem(world.Log),
 		feed: feed{changes: spec.Timeline.Events, stalls: spec.Stalls, share: own},
 	}
 	c.addStations(1)
 	c.onRecords = func(records []event.Item) { observe(records, c.own()) }
 	var pool *mailbox.Stations
 	if dispatch == Goroutine {
-		pool, c.releaseStacks = mailbox.NewStations(c.addStations(cores+1)), heap.RoomyStacks()
+		pool, c.releases = mailbox.NewStations(c.addStations(cores+1)), append(c.releases, heap.RoomyStacks())
+	}
+	if world.Lateness == nil {
+		c.releases = append(c.releases, heap.Follow())
 	}
 	for index := int(own.index); index < shards*parts; index += parts {
 		c.addShard(index, (peers-index+shards*parts-1)/(shards*parts), bucket, pool)
@@ -109,7 +113,9 @@ func (c *cluster) close() {
 		c.crew.Close()
 	}
 	c.system.Shutdown()
-	c.releaseStacks()
+	for _, release := range c.releases {
+		release()
+	}
 }
 
 func (c *cluster) standing() standing {

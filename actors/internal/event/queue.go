@@ -1,6 +1,7 @@
 package event
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 	"time"
@@ -18,6 +19,8 @@ const (
 // It hands out all events before a given time at once, in no particular order.
 type Queue struct {
 	width time.Duration
+	// perWidth is 2^64 / width, rounded down.
+	perWidth uint64
 	// base is the number of the earliest bucket; the ring holds those up to base+ringSize.
 	base int64
 	ring [ringSize]bucket
@@ -40,7 +43,18 @@ type bucket struct {
 }
 
 // NewQueue returns an empty queue. Take is fastest for multiples of width.
-func NewQueue(width time.Duration) *Queue { return &Queue{width: width, earliest: Never} }
+func NewQueue(width time.Duration) *Queue {
+	return &Queue{width: width, perWidth: math.MaxUint64 / uint64(width), earliest: Never}
+}
+
+// number is t / q.width. On some processors a division would take longer than all the rest of Push.
+func (q *Queue) number(t time.Duration) int64 {
+	number, _ := bits.Mul64(uint64(t), q.perWidth)
+	if t-time.Duration(number)*q.width >= q.width {
+		number++
+	}
+	return int64(number)
+}
 
 // Earliest returns the least due time, or Never.
 func (q *Queue) Earliest() time.Duration { return q.earliest }
@@ -48,7 +62,7 @@ func (q *Queue) Earliest() time.Duration { return q.earliest }
 // Push adds a copy of e, which must not be due before the end given to the last Take.
 func (q *Queue) Push(e *Event, payload []byte) {
 	q.earliest = min(q.earliest, e.Due)
-	number := int64(e.Due / q.width)
+	number := q.number(e.Due)
 	if number-q.base >= ringSize {
 		q.far.push(e, payload)
 		return
@@ -109,7 +123,7 @@ func (q *Queue) Skip(end time.Duration) bool {
 	if q.earliest < end {
 		return false
 	}
-	q.base = int64(end / q.width)
+	q.base = q.number(end)
 	return true
 }
 
@@ -128,7 +142,7 @@ func (q *Queue) Take(end time.Duration, items []Item) []Item {
 	for item := range q.loose.All() {
 		items = append(items, item)
 	}
-	q.base = int64(end / q.width)
+	q.base = q.number(end)
 	q.earliest = q.far.earliest()
 	if i, ok := q.first(); ok {
 		q.earliest = min(q.earliest, q.ring[i].earliest)

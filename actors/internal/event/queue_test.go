@@ -63,3 +63,16 @@ func TestQueueAgreesWithASlice(t *testing.T) {
 		})
 	})
 }
+
+func TestABucketsNumberIsTheQuotient(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		width := time.Duration(rapid.Int64Min(1).Draw(t, "width"))
+		at := time.Duration(rapid.Int64Min(0).Draw(t, "time"))
+		queue := NewQueue(width)
+		for _, at := range []time.Duration{at, at - at%width, max(at-at%width-1, 0), Never} {
+			if got := queue.number(at); got != int64(at/width) {
+				t.Fatalf("%d / %d is not %d", at, width, got)
+			}
+		}
+	})
+}

@@ -26,9 +26,10 @@ type Type struct {
 	// Observers take a record.
 	Observers []func(s *Station, item event.Item)
 
-	number uint16
-	goType reflect.Type
-	plan   *wire.Plan
+	number   uint16
+	identity unsafe.Pointer
+	goType   reflect.Type
+	plan     *wire.Plan
 }
 
 // Catalog lists a run's types and metrics. It is filled before the run and only read during it.
@@ -37,6 +38,8 @@ type Catalog struct {
 
 	types  []*Type
 	byType map[unsafe.Pointer]*Type
+	// common is in front of byType, at a tenth of its cost. Of two types with one place, it has the first.
+	common [1 << commonBits]*Type
 	errs   []error
 }
 
@@ -72,12 +75,26 @@ func NewCatalog() *Catalog {
 // identity is a cheaper map key than a reflect.Type.
 func identity[M any]() unsafe.Pointer { return reflect.ValueOf(reflect.TypeFor[M]()).UnsafePointer() }
 
-// Declare returns the entry for M, which it adds if there is none.
-func Declare[M any](c *Catalog) *Type {
-	if t := c.byType[identity[M]()]; t != nil {
+const commonBits = 10
+
+func commonPlace(identity unsafe.Pointer) uint64 {
+	const golden = 0x9e3779b97f4a7c15
+	return uint64(uintptr(identity)) * golden >> (64 - commonBits)
+}
+
+func (c *Catalog) find(identity unsafe.Pointer) *Type {
+	if t := c.common[commonPlace(identity)]; t != nil && t.identity == identity {
 		return t
 	}
-	t := &Type{number: uint16(len(c.types)), goType: reflect.TypeFor[M]()}
+	return c.byType[identity]
+}
+
+// Declare returns the entry for M, which it adds if there is none.
+func Declare[M any](c *Catalog) *Type {
+	if t := c.find(identity[M]()); t != nil {
+		return t
+	}
+	t := &Type{number: uint16(len(c.types)), identity: identity[M](), goType: reflect.TypeFor[M]()}
 	var err error
 	if t.plan, err = wire.NewPlan(t.goType); err != nil {
 		c.Refuse(fmt.Errorf("message %v: %w", t.goType, err))
@@ -86,7 +103,10 @@ func Declare[M any](c *Catalog) *Type {
 		c.Refuse(errors.New("a run can have at most 65,536 types of message"))
 	}
 	c.types = append(c.types, t)
-	c.byType[identity[M]()] = t
+	c.byType[t.identity] = t
+	if place := &c.common[commonPlace(t.identity)]; *place == nil {
+		*place = t
+	}
 	return t
 }
 

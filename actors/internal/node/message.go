@@ -24,7 +24,7 @@ type Envelope struct {
 
 // Send encodes a message and puts it on the node's uplink.
 func Send[M any](n *Node, envelope Envelope, message M) {
-	t := n.station.world.Catalog.byType[identity[M]()]
+	t := n.station.world.Catalog.find(identity[M]())
 	if !t.accepts(envelope) {
 		panic(misuse(t, envelope, message))
 	}

@@ -9,7 +9,7 @@ import (
 // Emit hands a record to the run's observers, if there are any for its type.
 func Emit[R any](n *Node, record R) {
 	s := n.station
-	t := s.world.Catalog.byType[identity[R]()]
+	t := s.world.Catalog.find(identity[R]())
 	if t == nil || len(t.Observers) == 0 {
 		return
 	}

@@ -6,7 +6,9 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 	"sync"
+	"time"
 )
 
 const (
@@ -32,10 +34,47 @@ func Expect(size int64) {
 	if size < worthwhile || size <= prepared {
 		return
 	}
-	prepared = size
-	adviseHuge(min(size, math.MaxInt/4))
-	runtime.GC()
+	prepare(size)
 	if size >= vast && os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(thriftyPercent)
 	}
+}
+
+// Follow does the same for a heap that outgrows what was expected, until stop is called. Each step
+// costs a collection, so it is not for runs in real time.
+func Follow() (stop func()) {
+	stopped := make(chan struct{})
+	var following sync.WaitGroup
+	following.Go(func() {
+		ticker := time.NewTicker(time.Second / 4)
+		defer ticker.Stop()
+		for {
+			select {
+			case <-ticker.C:
+				keepAhead()
+			case <-stopped:
+				return
+			}
+		}
+	})
+	return func() {
+		close(stopped)
+		following.Wait()
+	}
+}
+
+func keepAhead() {
+	mu.Lock()
+	defer mu.Unlock()
+	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	metrics.Read(sample)
+	if used := int64(sample[0].Value.Uint64()); used >= worthwhile && used > prepared {
+		prepare(2 * used)
+	}
+}
+
+func prepare(size int64) {
+	prepared = size
+	adviseHuge(min(size, math.MaxInt/4))
+	runtime.GC()
 }
