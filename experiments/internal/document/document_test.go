@@ -51,6 +51,7 @@ func TestParseRefuses(t *testing.T) {
 		"many keys":       {strings.Repeat("a:\n", 6000), "s.yaml:5001: more than 5000 keys"},
 		"long key":        {strings.Repeat("k", 201) + ": 1", "s.yaml:1: a key of more than"},
 		"no-break space":  {"a:\u00a01\nb: 2\n", "replace the no-break spaces"},
+		"fence":           {"```yaml\na: 1\n```\n", "remove the lines that begin with ```"},
 		"binary":          {"a: \x00", "s.yaml: not a text"},
 		"large":           {strings.Repeat("#", MaxBytes+1), "s.yaml: larger than"},
 	} {

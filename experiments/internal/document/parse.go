@@ -80,7 +80,10 @@ func (r *reader) syntax(text string) (file *ast.File, err error) {
 }
 
 func remedyFor(text string) string {
-	if strings.ContainsRune(text, '\u00a0') {
+	switch {
+	case strings.HasPrefix(text, "```"), strings.Contains(text, "\n```"):
+		return "remove the lines that begin with ```, which come with text copied from Markdown"
+	case strings.ContainsRune(text, '\u00a0'):
 		return "replace the no-break spaces, which come with text copied from a page, by plain ones"
 	}
 	return syntaxRemedy
