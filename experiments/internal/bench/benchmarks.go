@@ -23,8 +23,12 @@ var benchmarks = []benchmark{
 	{"wall-goroutines", func(l *lab) []figure { return l.paced("goroutine", 10_000, 100_000) }},
 	{"wall-goroutines-200k", func(l *lab) []figure { return l.paced("goroutine", 10_000, 200_000) }},
 	{"wall-idle", func(l *lab) []figure {
-		idle := l.emulate("phold --peers 1000 --clock wall --speed %v --duration 15s --set experiment.in_flight=0", l.speed(1))
-		return []figure{{"% of a core, start-up and results included", 100 * idle.cores}}
+		const run = "phold --peers 1000 --clock wall --speed %v --duration %s --set experiment.in_flight=0"
+		brief, idle := l.emulate(run, l.speed(1), "1s"), l.emulate(run, l.speed(1), "30s")
+		return []figure{
+			{"% of a core for 30 s, start-up and results included", 100 * idle.busy.Seconds() / idle.took.Seconds()},
+			{"% of a core beyond a run of 1 s", 100 * (idle.busy - brief.busy).Seconds() / (idle.took - brief.took).Seconds()},
+		}
 	}},
 	{"sparse", func(l *lab) []figure {
 		const run = "stealing --peers %d --set experiment.work_per_peer=560000s --set experiment.tasks_per_peer=35 --shards %d"

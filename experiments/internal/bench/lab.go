@@ -25,8 +25,8 @@ type lab struct {
 
 type measurement struct {
 	results.Summary
-	// cores is the processor time of the whole process over its real time.
-	cores float64
+	// busy is the processor time of the whole process, and took its real time.
+	busy, took time.Duration
 }
 
 func (m measurement) millions() float64 { return m.Host.MessagesPerS / 1e6 }
@@ -67,7 +67,7 @@ func (l *lab) emulate(format string, values ...any) (m measurement) {
 		l.err = fmt.Errorf("emulate run %s: %w\n%s", line, err, &stderr)
 		return m
 	}
-	m.cores = (command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Seconds() / time.Since(began).Seconds()
+	m.busy, m.took = command.ProcessState.UserTime()+command.ProcessState.SystemTime(), time.Since(began)
 	l.err = json.Unmarshal(document, &m.Summary)
 	return m
 }
