@@ -19,11 +19,6 @@ func SendBulk[M any](env *Env, to Addr, message M, size units.Size) {
 	node.Send(env.node(), node.Envelope{To: event.Addr(to), Bulk: size}, message)
 }
 
-// ReplyBulk answers the caller with a transfer, as [SendBulk] makes.
-func (c Caller[R]) ReplyBulk(env *Env, reply R, size units.Size) {
-	node.Send(env.node(), node.Envelope{To: event.Addr(c.Addr), Token: uint64(c.Token), IsReply: true, Bulk: size}, reply)
-}
-
 // Download fetches size bytes from a server outside the emulation, and then calls done. Only the
 // peer's own downlink limits it, which it shares with other transfers.
 func (e *Env) Download(size units.Size, done func()) { e.node().Exchange(size, false, done) }

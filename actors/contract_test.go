@@ -84,6 +84,18 @@ func TestARequestIsAnsweredOrTimesOutButNeverBoth(t *testing.T) {
 	}, "19ms 0.1 late false", "20ms 0.1 in time true", "21ms 0.1 thrice late false")
 }
 
+func TestEachTryIsAnnouncedUntilOneIsAnswered(t *testing.T) {
+	world := peertest.New(t, peertest.Config{Peers: 2})
+	world.Schedule(2*ms, 1, churn.Crash)
+	world.Schedule(35*ms, 1, churn.Join)
+	expectDiary(t, world, func(d *diarist) {
+		if d.env.Self() == first {
+			actors.RetryWith(d.env, actors.NewAddr(1, 2), ping{}, 30*ms, 5, func(*actors.Env) { d.write("tries") },
+				func(_ pong, ok bool) { d.write(fmt.Sprint(ok)) })
+		}
+	}, "0s 0.1 tries", "30ms 0.1 tries", "50ms 0.1 true")
+}
+
 func TestNothingOfAnIncarnationOutlivesIt(t *testing.T) {
 	world := peertest.New(t, peertest.Config{Peers: 3})
 	world.Schedule(2*ms, 1, churn.Crash)

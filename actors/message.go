@@ -22,13 +22,21 @@ func Call[Q, R any](env *Env, to Addr, request Q, timeout time.Duration, done fu
 
 // Retry is [Call] with up to the given number of tries. The request may be handled more than once.
 func Retry[Q, R any](env *Env, to Addr, request Q, timeout time.Duration, tries int, done func(reply R, ok bool)) {
+	RetryWith(env, to, request, timeout, tries, nil, done)
+}
+
+// RetryWith is [Retry] that calls before ahead of each try, to count it or to time it. It may be nil.
+func RetryWith[Q, R any](env *Env, to Addr, request Q, timeout time.Duration, tries int, before func(*Env), done func(reply R, ok bool)) {
+	if before != nil {
+		before(env)
+	}
 	if tries <= 1 {
 		Call(env, to, request, timeout, done)
 		return
 	}
 	Call(env, to, request, timeout, func(reply R, ok bool) {
 		if !ok {
-			Retry(env, to, request, timeout, tries-1, done)
+			RetryWith(env, to, request, timeout, tries-1, before, done)
 			return
 		}
 		done(reply, ok)

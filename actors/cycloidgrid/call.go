@@ -27,14 +27,14 @@ func (p *peer) count(counter *actors.Counter, other actors.Addr, messages int64)
 
 // call is actors.Retry that counts the messages, and times the try that is answered.
 func call[Q, R any](p *peer, t terms, to actors.Addr, request Q, done func(reply R, roundTrip time.Duration, ok bool)) {
-	sent := p.env.Now()
-	p.count(t.counter, to, 1)
-	actors.Call(p.env, to, request, t.timeout, func(reply R, ok bool) {
+	var sent time.Duration
+	before := func(env *actors.Env) {
+		sent = env.Now()
+		p.count(t.counter, to, 1)
+	}
+	actors.RetryWith(p.env, to, request, t.timeout, t.tries, before, func(reply R, ok bool) {
 		if ok {
 			p.count(t.counter, to, 1)
-		} else if t.tries > 1 {
-			call(p, terms{t.counter, t.timeout, t.tries - 1}, to, request, done)
-			return
 		}
 		done(reply, p.env.Now()-sent, ok)
 	})

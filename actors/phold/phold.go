@@ -5,7 +5,7 @@ package phold
 import "idlewild/actors"
 
 // Protocol lists the one message.
-var Protocol = actors.Protocol{actors.OnMessage((*Peer).onToken)}
+var Protocol = actors.Protocol{actors.OnMessage((*peer).onToken)}
 
 // token is 40 bytes as msgpack, as long as each field keeps its top bit.
 type token struct {
@@ -13,30 +13,30 @@ type token struct {
 	Tag                         uint16
 }
 
-// Peer passes tokens on.
-type Peer struct {
+// peer passes tokens on.
+type peer struct {
 	env             *actors.Env
 	peers, inFlight uint32
 }
 
 // New returns a peer that starts inFlight tokens. The benchmark's one piece of common knowledge is
 // that the peers are numbered up to peers, of which there must be two.
-func New(env *actors.Env, peers, inFlight int) *Peer {
-	return &Peer{env: env, peers: uint32(peers), inFlight: uint32(inFlight)}
+func New(env *actors.Env, peers, inFlight int) actors.Peer {
+	return &peer{env: env, peers: uint32(peers), inFlight: uint32(inFlight)}
 }
 
 // Start implements actors.Peer.
-func (p *Peer) Start() {
+func (p *peer) Start() {
 	const wide = 1 << 63
 	for serial := range uint64(p.inFlight) {
 		p.pass(token{Hops: wide, Origin: wide | uint64(p.env.Self()), Serial: wide | serial, Trail: wide, Tag: 1 << 15})
 	}
 }
 
-func (p *Peer) onToken(from actors.Addr, t token) {
+func (p *peer) onToken(from actors.Addr, t token) {
 	t.Hops++
 	t.Trail ^= uint64(from)
 	p.pass(t)
 }
 
-func (p *Peer) pass(t token) { actors.Send(p.env, actors.RandomHost(p.env, int(p.peers)), t) }
+func (p *peer) pass(t token) { actors.Send(p.env, actors.RandomHost(p.env, int(p.peers)), t) }

@@ -4,9 +4,8 @@ package stealing
 // The owner may have put a task back just too late, or an older copy may have won after a partition.
 const pollsPerRecheck = 4
 
-// Claimer is a [Seeker] that claims at one bucket until it is empty, and then moves on to the next.
-// Once all of its buckets are empty, only discarded tasks and the next phase are left to wait for.
-type Claimer struct {
+// claimer goes round its buckets. Once all are empty, only discarded tasks and the next phase are left to wait for.
+type claimer struct {
 	*Volunteer
 	first, count int
 	// step says which of its buckets it is at, and empty how many in a row it has found empty.
@@ -16,14 +15,14 @@ type Claimer struct {
 	whenEmpty func()
 }
 
-// NewClaimer returns a seeker of count buckets from the bucket first on. The buckets are numbered
-// from 1, and the first one follows the last.
-func NewClaimer(v *Volunteer, first, count int) *Claimer {
-	return &Claimer{Volunteer: v, first: first, count: count}
+// NewClaimer returns a seeker that claims at count buckets, from the bucket first on, each until it
+// is empty. The buckets are numbered from 1, and the first one follows the last.
+func NewClaimer(v *Volunteer, first, count int) Seeker {
+	return &claimer{Volunteer: v, first: first, count: count}
 }
 
 // Seek implements Seeker.
-func (c *Claimer) Seek() {
+func (c *claimer) Seek() {
 	if c.lapPhase != c.phase {
 		c.step, c.empty, c.lapPhase = 0, 0, c.phase
 	}
@@ -48,7 +47,7 @@ func (c *Claimer) Seek() {
 	})
 }
 
-func (c *Claimer) wait() {
+func (c *claimer) wait() {
 	switch {
 	case c.lapPhase != c.phase:
 		c.Seek()

@@ -101,8 +101,8 @@ func (j *Job) taskStart(task int) units.Work {
 	return units.Work(start)
 }
 
-// TaskOf returns the task that holds a unit of work.
-func (j *Job) TaskOf(unit units.Work) int {
+// taskOf returns the task that holds a unit of work.
+func (j *Job) taskOf(unit units.Work) int {
 	high, low := bits.Mul64(uint64(unit), uint64(j.Tasks))
 	task, _ := bits.Div64(high, low, uint64(j.Work))
 	if j.taskStart(int(task)+1) <= unit {
@@ -111,6 +111,6 @@ func (j *Job) TaskOf(unit units.Work) int {
 	return int(task)
 }
 
-func (j *Job) taskEnd(unit units.Work) units.Work { return j.taskStart(j.TaskOf(unit) + 1) }
+func (j *Job) taskEnd(unit units.Work) units.Work { return j.taskStart(j.taskOf(unit) + 1) }
 
 func (j *Job) holdsSeveralTasks(s span.Span) bool { return j.taskEnd(s.From) < s.To }

@@ -38,8 +38,8 @@ func evenStock(job *Job, tasks int) []int {
 	return stock
 }
 
-func anyBucket(v *Volunteer) *Claimer {
-	return NewClaimer(v, 1+v.env.Rand().IntN(v.job.buckets), v.job.buckets)
+func anyBucket(v *Volunteer) *claimer {
+	return &claimer{Volunteer: v, first: 1 + v.env.Rand().IntN(v.job.buckets), count: v.job.buckets}
 }
 
 // V1 is the paper's work stealing: an idle volunteer takes half of what a random peer has left.
@@ -66,9 +66,9 @@ func AdaptivePool() Strategy {
 	strategy := Equity()
 	strategy.Name, strategy.Protocol = "adaptive", adaptiveProtocol
 	strategy.NewSeeker = func(v *Volunteer) Seeker {
-		claimer := anyBucket(v)
-		claimer.whenEmpty = actors.Attach(v.env, &adaptive{v}).probe
-		return claimer
+		seeker := anyBucket(v)
+		seeker.whenEmpty = actors.Attach(v.env, &adaptive{v}).probe
+		return seeker
 	}
 	return strategy
 }

@@ -44,7 +44,7 @@ func (v *Volunteer) Begin(work span.Span, pause time.Duration) {
 		return
 	}
 	began := v.env.Now()
-	v.stages.Before(v.job.TaskOf(work.From), func() {
+	v.stages.Before(v.job.taskOf(work.From), func() {
 		v.task.preparation = v.env.Now() - began
 		v.compute(pause)
 	})
@@ -95,7 +95,7 @@ func (v *Volunteer) computed() {
 	if v.stages == nil {
 		v.complete()
 	} else {
-		v.stages.After(v.job.TaskOf(t.From), v.complete)
+		v.stages.After(v.job.taskOf(t.From), v.complete)
 	}
 }
 

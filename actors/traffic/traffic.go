@@ -11,7 +11,7 @@ import (
 )
 
 // Protocol lists the one message.
-var Protocol = actors.Protocol{actors.OnMessage((*Peer).onPacket)}
+var Protocol = actors.Protocol{actors.OnMessage((*peer).onPacket)}
 
 type packet struct{}
 
@@ -25,16 +25,16 @@ type Config struct {
 	Bulk bool
 }
 
-// Peer sends packets, and drops those that it gets.
-type Peer struct {
+// peer sends packets, and drops those that it gets.
+type peer struct {
 	env    *actors.Env
 	config *Config
 	send   func()
 }
 
 // New returns a peer.
-func New(env *actors.Env, config *Config) *Peer {
-	p := &Peer{env: env, config: config}
+func New(env *actors.Env, config *Config) actors.Peer {
+	p := &peer{env: env, config: config}
 	p.send = func() {
 		to, size := actors.RandomHost(env, config.Peers), config.Sizes.Draw(env.Rand())
 		if config.Bulk {
@@ -48,6 +48,6 @@ func New(env *actors.Env, config *Config) *Peer {
 }
 
 // Start implements actors.Peer.
-func (p *Peer) Start() { p.env.After(p.config.Gaps.Draw(p.env.Rand()), p.send) }
+func (p *peer) Start() { p.env.After(p.config.Gaps.Draw(p.env.Rand()), p.send) }
 
-func (*Peer) onPacket(actors.Addr, packet) {}
+func (*peer) onPacket(actors.Addr, packet) {}

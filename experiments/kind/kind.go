@@ -121,6 +121,15 @@ type World struct {
 	Context context.Context
 }
 
+// End is when the run stops at the latest: at Duration, or where the timeline ends. It is 0 if
+// neither limits it.
+func (w *World) End() time.Duration {
+	if until := w.Timeline.Until; until > 0 && (w.Duration == 0 || until < w.Duration) {
+		return until
+	}
+	return w.Duration
+}
+
 // Trial is one run, ready to start.
 type Trial struct {
 	actors.Program

@@ -57,10 +57,7 @@ func (s *MeshSettings) BuildMesh(world *World) (*MeshRun, error) {
 		return nil, setting.Errorf("upkeep", "give a longer time, or auto",
 			"%s is shorter than the timeout of %s", units.Format(timing.Upkeep), units.Approx(timing.Timeout))
 	}
-	m := &MeshRun{Mesh: mesh.New(mesh.Config{Degree: s.Degree, Timing: timing}, world.Timeline, world.Seed), End: world.Duration, verify: s.Verify}
-	if until := world.Timeline.Until; until > 0 {
-		m.End = min(m.End, until)
-	}
+	m := &MeshRun{Mesh: mesh.New(mesh.Config{Degree: s.Degree, Timing: timing}, world.Timeline, world.Seed), End: world.End(), verify: s.Verify}
 	calm := world.FaultsOver
 	for _, e := range world.Timeline.Events {
 		if e.At < m.End {

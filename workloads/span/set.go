@@ -108,6 +108,3 @@ func (set *Set) appendMissing(gaps []Span, s Span) []Span {
 	}
 	return append(gaps, s)
 }
-
-// Spans returns the set as the fewest spans, in order.
-func (set *Set) Spans() []Span { return slices.Concat(set.blocks...) }

@@ -42,8 +42,8 @@ func (w *twin) add(t rapid.TB, s Span) {
 			w.has[unit], w.size = true, w.size+1
 		}
 	}
-	if want := runs(w.has, whole, true); !slices.Equal(w.set.Spans(), want) || w.set.Size() != w.size {
-		t.Fatalf("got %v of size %d, want %v of size %d", w.set.Spans(), w.set.Size(), want, w.size)
+	if got, want := slices.Concat(w.set.blocks...), runs(w.has, whole, true); !slices.Equal(got, want) || w.set.Size() != w.size {
+		t.Fatalf("got %v of size %d, want %v of size %d", got, w.set.Size(), want, w.size)
 	}
 }
 

@@ -30,14 +30,7 @@ func Reply[R any](env *actors.Env, account Account, caller actors.Caller[R], rep
 
 // Retry is [actors.Retry] with every try on an account.
 func Retry[Q, R any](env *actors.Env, account Account, to actors.Addr, request Q, timing overlay.Timing, done func(reply R, ok bool)) {
-	charge(env, account, request, 1)
-	actors.Call(env, to, request, timing.Timeout, func(reply R, ok bool) {
-		if timing.Tries--; ok || timing.Tries <= 0 {
-			done(reply, ok)
-			return
-		}
-		Retry(env, account, to, request, timing, done)
-	})
+	actors.RetryWith(env, to, request, timing.Timeout, timing.Tries, func(env *actors.Env) { charge(env, account, request, 1) }, done)
 }
 
 func charge[M any](env *actors.Env, account Account, message M, copies int) {

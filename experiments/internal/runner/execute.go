@@ -103,10 +103,7 @@ func (r *Run) spec(log *zap.Logger, options Options) engine.Spec {
 	spec := engine.Spec{
 		Config: r.Scenario.Engine, Program: r.trial.Program, Seed: world.Seed,
 		Network: world.Network, Hosts: world.Hosts, Timeline: world.Timeline, Stalls: r.stalls,
-		Duration: world.Duration, Warmup: world.Warmup, Expected: world.Expected, Log: log, Trace: options.Trace, Parts: options.Parts,
-	}
-	if until := world.Timeline.Until; until > 0 && (spec.Duration == 0 || until < spec.Duration) {
-		spec.Duration = until
+		Duration: world.End(), Warmup: world.Warmup, Expected: world.Expected, Log: log, Trace: options.Trace, Parts: options.Parts,
 	}
 	if spec.Config.Shards == engine.AutoShards {
 		spec.Config.Shards = options.AutoShards

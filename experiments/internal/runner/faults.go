@@ -51,8 +51,8 @@ func ring(world *kind.World, s *scenario.Scenario) (func(actors.Addr) uint64, er
 
 // checkFaultTimes refuses a fault that the run will not reach.
 func checkFaultTimes(world *kind.World, list []faults.Fault) error {
-	if until := world.Timeline.Until; until > 0 && (world.Duration == 0 || until < world.Duration) {
-		if err := faults.Before(list, until, "the end of the churn"); err != nil {
+	if end := world.End(); end != world.Duration {
+		if err := faults.Before(list, end, "the end of the churn"); err != nil {
 			return err
 		}
 	}

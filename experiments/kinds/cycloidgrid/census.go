@@ -136,7 +136,7 @@ func (c *census) findNeglectedJob(connected map[actors.Addr]bool) string {
 		case !connected[e.client]:
 		case e.unfinished > 0:
 			return fmt.Sprintf("job %d of peer %v, from %v, is still open", id, e.client, e.At)
-		case e.unsatisfiable > 0 && e.At > end(c.world)*3/5 && len(connected) == len(c.live) && slices.ContainsFunc(c.live, able):
+		case e.unsatisfiable > 0 && e.At > c.world.End()*3/5 && len(connected) == len(c.live) && slices.ContainsFunc(c.live, able):
 			return fmt.Sprintf("job %d, from %v, was called unsatisfiable, but a host meets its needs", id, e.At)
 		}
 	}

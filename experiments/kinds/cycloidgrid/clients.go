@@ -35,7 +35,7 @@ func (l *ledger) deal(bytesPerSecond float64) map[actors.Addr][]cycloidgrid.Orde
 func lastingJoins(world *kind.World) (joins []churn.Event) {
 	decided := make([]bool, world.Peers)
 	for _, e := range slices.Backward(world.Timeline.Events) {
-		if e.At > end(world) || decided[e.Peer] {
+		if e.At > world.End() || decided[e.Peer] {
 			continue
 		}
 		if decided[e.Peer] = true; e.Change == churn.Join {

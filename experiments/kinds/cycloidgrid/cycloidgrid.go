@@ -81,7 +81,7 @@ func (s *settings) Prepare(world *kind.World) (*kind.Trial, error) {
 	if err != nil {
 		return nil, err
 	}
-	until := end(world)
+	until := world.End()
 	if s.Verify {
 		until -= until / 5
 	}
@@ -101,12 +101,4 @@ func (s *settings) Prepare(world *kind.World) (*kind.Trial, error) {
 	}
 	trial.Protocol = append(trial.Protocol, ledger.rules(), census.rules())
 	return trial, nil
-}
-
-// end is when the run stops.
-func end(world *kind.World) time.Duration {
-	if until := world.Timeline.Until; until > 0 {
-		return min(until, world.Duration)
-	}
-	return world.Duration
 }

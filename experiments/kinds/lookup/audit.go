@@ -37,10 +37,10 @@ func newAudit(world *kind.World, workload *lookup.Workload, members *members, ke
 		world: world, workload: workload, members: members, keys: keys,
 		knows: map[actors.Addr][]actors.Addr{}, probes: map[actors.Addr][]lookup.Answer{},
 	}
-	a.ProbeAt = end(world) - workload.Overlay.Patience() - 1
+	a.ProbeAt = world.End() - workload.Overlay.Patience() - 1
 	quietFrom, last := world.FaultsOver, newMembers(world, workload.Overlay)
 	for _, e := range world.Timeline.Events {
-		if e.At < end(world) {
+		if e.At < world.End() {
 			if quietFrom = max(quietFrom, e.At); e.Change != churn.Join {
 				a.RollCall = e.At
 			}
@@ -78,7 +78,7 @@ func (a *audit) rules() actors.Rule {
 }
 
 func (a *audit) judge(outcome *kind.Outcome) {
-	if outcome.End < end(a.world) {
+	if outcome.End < a.world.End() {
 		return
 	}
 	roll := overlay.NewRoll(a.world.Timeline, a.world.Seed)

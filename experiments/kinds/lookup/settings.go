@@ -64,18 +64,10 @@ func (s *settings) BuildOverlay(world *kind.World) (overlay.Overlay, overlay.Tim
 	return fitted.BuildOverlay(world)
 }
 
-// end is when the run stops.
-func end(world *kind.World) time.Duration {
-	if until := world.Timeline.Until; until > 0 {
-		return min(until, world.Duration)
-	}
-	return world.Duration
-}
-
 // schedule stops early enough for the last lookup to be answered or given up, unless that would
 // take more than a quarter of the time.
 func (s *settings) schedule(world *kind.World, net overlay.Overlay) (*lookup.Schedule, error) {
-	from, until := world.Warmup, end(world)
+	from, until := world.Warmup, world.End()
 	if s.AfterFaults {
 		if from = max(from, world.FaultsOver); from >= until {
 			return nil, setting.Errorf("after_faults", "set it to false, or let the faults end sooner",

@@ -15,13 +15,12 @@ const (
 	forUser
 )
 
-func (n *Node) count(p purpose) {
-	if p == forUser {
-		overlay.LookupMessages.Add(n.env, 1)
-	} else {
-		overlay.UpkeepMessages.Add(n.env, 1)
-	}
+var counts = [...]func(*actors.Env){
+	forUpkeep: func(env *actors.Env) { overlay.UpkeepMessages.Add(env, 1) },
+	forUser:   func(env *actors.Env) { overlay.LookupMessages.Add(env, 1) },
 }
+
+func (n *Node) count(p purpose) { counts[p](n.env) }
 
 func tell[M any](n *Node, to actors.Addr, message M) {
 	n.count(forUpkeep)
@@ -40,20 +39,11 @@ func reply[R any](n *Node, p purpose, caller actors.Caller[R], answer R) {
 
 // call is actors.Retry that counts each try.
 func call[Q, R any](n *Node, p purpose, to actors.Addr, request Q, tries int, done func(answer R, ok bool)) {
-	if to != n.self.Addr {
-		n.count(p)
+	count := counts[p]
+	if to == n.self.Addr {
+		count = nil
 	}
-	if tries <= 1 {
-		actors.Call(n.env, to, request, n.config.Timeout, done)
-		return
-	}
-	actors.Call(n.env, to, request, n.config.Timeout, func(answer R, ok bool) {
-		if !ok {
-			call(n, p, to, request, tries-1, done)
-			return
-		}
-		done(answer, ok)
-	})
+	actors.RetryWith(n.env, to, request, n.config.Timeout, tries, count, done)
 }
 
 // Ask sends a request of upkeep, and gives its receiver up if it stays silent.
