@@ -144,7 +144,7 @@ func (c *collector) trace(format string) (*trace, error) {
 	if len(t.hosts) == 0 {
 		return nil, c.rows.ErrorAt(0, "give a trace in which some host is up", "the trace has no session")
 	}
-	t.warnf(c.lookalikes(), "%d hosts are named like another but for letter case, spacing or encoding, and count as hosts of their own")
+	t.warnf(c.lookalikes(), "%d hosts are named like another but for letter case, spacing, a last full stop or encoding, and count as hosts of their own")
 	t.warnf(t.neverUp, "%d hosts are never up, and no peer replays them")
 	t.warnf(c.open, "%d sessions have no end, and last until that of the trace")
 	t.warnf(faults.empty, "%d sessions have no length, and are left out")

@@ -39,6 +39,8 @@ func TestNothingIsMisreadInSilence(t *testing.T) {
 		"host,start,end\na,0,10\n\"#7\",0,20\n":                "hosts=2",
 		"host,start,end\nalpha,0,10\nAlpha,20,30\nBeta,0,30\n": "hosts=3; warnings=1 hosts are named like another",
 		"from,to,rtt\nK\u00f6ln,Rome,10\nKo\u0308ln,Oslo,20\n": "nodes=3",
+		"from,to,rtt\nOslo,Rome,10\nOslo.,Bern,20\n":           "nodes=3",
+		"host,start,end\nalpha,0,10\nalpha.,20,30\n":           "hosts=2; warnings=1 hosts are named like another",
 		"from,to,Delay (ms)\nOslo,Rome,10\nRome,Oslo,10\n":     "nodes=2; warnings=is read as round trips",
 	} {
 		t.Run(facts, func(t *testing.T) { checkFacts(t, write(t, text), nil, facts) })
