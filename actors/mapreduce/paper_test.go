@@ -79,7 +79,7 @@ func TestUnderV2ASlowVolunteerNeverTakesAFasterTiersTask(t *testing.T) {
 		}
 	}
 	config := Config{Maps: 20, Reduces: 20, FanOut: 2}
-	_, tiered := carryOut(t, world, V2(world.Hosts.Tiers), config)
+	_, tiered := carryOut(t, world, V2(world.Hosts), config)
 	if _, even := carryOut(t, world, stealing.Equity(), config); tiered[0] < 32 || tiered[0] == 40 || even[0] > 24 {
 		t.Errorf("of 40 tasks the fast owner did %d under V2, and %d under equity", tiered[0], even[0])
 	}

@@ -2,13 +2,18 @@ package mapreduce
 
 import (
 	"idlewild/actors/stealing"
+	"idlewild/workloads/hosts"
 	"idlewild/workloads/units"
 )
 
 // V2 is the paper's work stealing for data-intensive jobs. Each tier of hosts, fastest first, has a
 // bucket of its own. A volunteer claims from its own tier, then from the slower ones, and then
 // takes discarded tasks. Only the owner goes on to the faster tiers, in case nobody is left there.
-func V2(tiers []units.Capacity) stealing.Strategy {
+func V2(population *hosts.Population) stealing.Strategy {
+	tiers := make([]units.Capacity, len(population.Tiers))
+	for i, each := range population.Tiers {
+		tiers[i] = each * units.Capacity(population.TierWeights[i])
+	}
 	return stealing.Strategy{
 		Name:  "v2",
 		Stock: func(_ *stealing.Job, tasks int) []int { return quotas(tiers, tasks) },
@@ -22,7 +27,7 @@ func V2(tiers []units.Capacity) stealing.Strategy {
 	}
 }
 
-// quotas divides tasks in proportion to the tiers' capacities, and gives the rest to the slowest.
+// quotas divides tasks in proportion to the tiers' total capacities, and gives the rest to the slowest.
 // The paper prints a "1 +" in the divisor, with which 27% of its tasks would belong to no tier.
 func quotas(tiers []units.Capacity, tasks int) []int {
 	var total units.Capacity

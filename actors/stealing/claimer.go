@@ -26,26 +26,48 @@ func (c *claimer) Seek() {
 	if c.lapPhase != c.phase {
 		c.step, c.empty, c.lapPhase = 0, 0, c.phase
 	}
-	if c.empty == c.count && (c.failures+1)%pollsPerRecheck != 0 {
+	switch {
+	case c.empty < c.count:
+		c.claim()
+	case (c.failures+1)%pollsPerRecheck != 0:
 		c.Claim(Discarded, func(bool) { c.wait() })
-		return
+	case c.job.Strategy.Mixes:
+		c.recheck()
+	default:
+		// A new phase must begin at the first bucket, so it is asked about where no fresh tasks are.
+		c.Claim(Discarded, func(bool) { c.recheck() })
 	}
-	lapped := c.empty == c.count
-	c.empty = min(c.empty, c.count-1)
-	c.Claim((c.first-1+c.step)%c.job.buckets+1, func(empty bool) {
-		c.step = (c.step + 1) % c.count
-		switch {
-		case lapped:
-			c.empty = c.count
-			c.wait()
-		case empty:
-			c.empty++
-			c.Seek()
-		default:
-			c.SeekLater(c.backoff())
+}
+
+// claim moves on from a bucket that is out of reach only where all are alike.
+func (c *claimer) claim() {
+	c.Claim(c.bucket(), func(empty bool) {
+		if empty || c.job.Strategy.Mixes {
+			c.step = (c.step + 1) % c.count
 		}
+		if !empty {
+			c.SeekLater(c.backoff())
+			return
+		}
+		c.empty++
+		c.Seek()
 	})
 }
+
+// recheck stays at the bucket if it has tasks after all.
+func (c *claimer) recheck() {
+	if c.lapPhase != c.phase {
+		c.Seek()
+		return
+	}
+	c.empty--
+	c.Claim(c.bucket(), func(bool) {
+		c.step, c.empty = (c.step+1)%c.count, c.count
+		c.wait()
+	})
+}
+
+func (c *claimer) bucket() int { return (c.first-1+c.step)%c.job.buckets + 1 }
 
 func (c *claimer) wait() {
 	switch {

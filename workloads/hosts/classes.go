@@ -30,7 +30,7 @@ func (c Config) populate(machines []Host, owners int, medianGFLOPS float64) *Pop
 			limited++
 		}
 	}
-	p.Tiers = classify(machines[owners:], c.Classes)
+	p.Tiers, p.TierWeights = classify(machines[owners:], c.Classes)
 	for peer := range owners {
 		machines[peer].Tier = nearestTier(p.Tiers, 1)
 	}
@@ -45,11 +45,11 @@ func (c Config) populate(machines []Host, owners int, medianGFLOPS float64) *Pop
 	return p
 }
 
-// classify sets each host's Tier, and returns the mean capacity of each. Hosts of one speed share a
-// tier, so there may be fewer tiers than classes.
-func classify(machines []Host, classes int) []units.Capacity {
+// classify sets each host's Tier, and returns the mean capacity and the size of each. Hosts of one
+// speed share a tier, so there may be fewer tiers than classes.
+func classify(machines []Host, classes int) (means []units.Capacity, sizes []int) {
 	if len(machines) == 0 {
-		return []units.Capacity{1}
+		return []units.Capacity{1}, []int{1}
 	}
 	speeds := make([]units.Capacity, len(machines))
 	for i, host := range machines {
@@ -62,7 +62,7 @@ func classify(machines []Host, classes int) []units.Capacity {
 		floors[class] = speeds[class*len(speeds)/classes]
 	}
 	floors = slices.Compact(floors)
-	means, sizes := make([]units.Capacity, len(floors)), make([]int, len(floors))
+	means, sizes = make([]units.Capacity, len(floors)), make([]int, len(floors))
 	for i := range machines {
 		host := &machines[i]
 		above, onFloor := slices.BinarySearch(floors, host.Capacity)
@@ -73,5 +73,5 @@ func classify(machines []Host, classes int) []units.Capacity {
 		sizes[host.Tier]++
 		means[host.Tier] += (host.Capacity - means[host.Tier]) / units.Capacity(sizes[host.Tier])
 	}
-	return means
+	return means, sizes
 }

@@ -29,6 +29,8 @@ type Population struct {
 	// Tiers is the capacity of each speed class, fastest first. Where the hosts of a class differ,
 	// it is their mean.
 	Tiers []units.Capacity
+	// TierWeights says how common each class is, relative to the others.
+	TierWeights []int
 	// Warnings describes what was doubtful in the input.
 	Warnings []string
 

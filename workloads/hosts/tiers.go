@@ -28,10 +28,12 @@ func validateTiers(tiers []units.Capacity) error {
 func fromTiers(listed []units.Capacity, peers, owners int, seed random.Seed) *Population {
 	tiers := slices.Compact(slices.Sorted(slices.Values(listed)))
 	slices.Reverse(tiers)
-	p := &Population{Tiers: tiers, profileOf: make([]uint32, peers)}
+	p := &Population{Tiers: tiers, TierWeights: make([]int, len(tiers)), profileOf: make([]uint32, peers)}
 	p.profiles = append(p.profiles, Host{Capacity: 1, Tier: nearestTier(tiers, 1)})
 	for _, capacity := range listed {
-		p.profiles = append(p.profiles, Host{Capacity: capacity, Tier: slices.Index(tiers, capacity)})
+		tier := slices.Index(tiers, capacity)
+		p.profiles = append(p.profiles, Host{Capacity: capacity, Tier: tier})
+		p.TierWeights[tier]++
 	}
 	others := p.profileOf[owners:]
 	for i := range others {

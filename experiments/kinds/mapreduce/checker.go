@@ -1,6 +1,7 @@
 package mapreduce
 
 import (
+	"fmt"
 	"time"
 
 	"idlewild/actors"
@@ -14,9 +15,7 @@ import (
 type checker struct {
 	config *mapreduce.Config
 	task   units.Work
-	// owed has, for each task, the sum of the Marks of those that it must exchange shares with, and
-	// settled says whether a run of it has.
-	owed    []uint64
+	// settled says of each task whether a run of it has exchanged its shares.
 	settled []bool
 
 	mapsDone int
@@ -25,25 +24,28 @@ type checker struct {
 }
 
 func newChecker(config *mapreduce.Config, task units.Work) *checker {
-	tasks := config.Maps + config.Reduces
-	c := &checker{config: config, task: task, owed: make([]uint64, tasks), settled: make([]bool, tasks)}
-	reduce := 0
-	for mapTask := range config.Maps {
-		mark := mapreduce.Mark(mapTask)
-		for range config.FanOut {
-			c.owed[mapTask] += mapreduce.Mark(reduce)
-			c.owed[config.Maps+reduce] += mark
-			if reduce++; reduce == config.Reduces {
-				reduce = 0
-			}
+	return &checker{config: config, task: task, settled: make([]bool, config.Maps+config.Reduces)}
+}
+
+// owed returns the sum of the Marks of those that a task must exchange shares with. The shares of
+// all maps are dealt out to the reduces in turn.
+func (c *checker) owed(task int) (sum uint64) {
+	maps, reduces, fanOut := c.config.Maps, c.config.Reduces, c.config.FanOut
+	if task < maps {
+		for share := task * fanOut; share < (task+1)*fanOut; share++ {
+			sum += mapreduce.Mark(share % reduces)
 		}
+		return sum
 	}
-	return c
+	for share := task - maps; share < maps*fanOut; share += reduces {
+		sum += mapreduce.Mark(share / fanOut)
+	}
+	return sum
 }
 
 func (c *checker) settle(task int, sum uint64) {
 	c.settled[task] = true
-	c.wrong = c.wrong || sum != c.owed[task]
+	c.wrong = c.wrong || sum != c.owed(task)
 }
 
 func (c *checker) shuffled(_ time.Duration, _ actors.Addr, record mapreduce.Shuffled) {
@@ -67,6 +69,12 @@ func (c *checker) accepted(at time.Duration, _ actors.Addr, record stealing.Acce
 
 func (c *checker) judge(outcome *kind.Outcome) {
 	outcome.Checks["shares_exactly_once"] = !c.wrong
+	const manyLost = 0.05
+	if lost := outcome.Metrics["shares_refetched"] / float64(c.config.Maps*c.config.FanOut); lost > manyLost {
+		outcome.Warnings = append(outcome.Warnings, fmt.Sprintf(
+			"the DHT lost about %.0f%% of the shares, and each cost its reduce a whole download; raise experiment.replicas or lower experiment.upkeep",
+			100*min(lost, 1)))
+	}
 	if c.mapsDone == c.config.Maps {
 		outcome.Metrics["map_phase_s"] = c.mapsEnd.Seconds()
 	}

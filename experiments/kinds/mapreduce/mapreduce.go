@@ -4,6 +4,7 @@ package mapreduce
 import (
 	"embed"
 	"fmt"
+	"math"
 	"time"
 
 	"idlewild/actors"
@@ -53,6 +54,7 @@ type settings struct {
 
 func (s *settings) config(peers int) (*mapreduce.Config, error) {
 	const mostTasks, mostFanOut, mostShares, longestTask, largest = 100_000_000, 10_000, 100_000, 1e4 * 3600 * units.WorkSecond, 1e13
+	const mostWork = units.Work(math.MaxInt64 / 4)
 	c := &mapreduce.Config{Maps: setting.Or(s.Maps, paperTasksPerPeer*peers), Size: s.Size, Parallel: s.Shuffle == "parallel"}
 	c.Reduces = setting.Or(s.Reduces, c.Maps)
 	c.FanOut = setting.Or(s.FanOut, min(paperFanOut, c.Reduces))
@@ -67,6 +69,8 @@ func (s *settings) config(peers int) (*mapreduce.Config, error) {
 		return nil, setting.Errorf("reduces", "add reduces, or lower fan_out", "each would get more than %d shares", mostShares)
 	case s.Task < 2 || s.Task > longestTask:
 		return nil, setting.Errorf("task", "give a time such as 8000s", "is not from 2us to %s", units.Format(longestTask))
+	case s.Task > mostWork/units.Work(c.Maps+c.Reduces):
+		return nil, setting.Errorf("task", "use shorter or fewer tasks", "the work is more than the limit of %.3gs", mostWork.Seconds())
 	case s.Size > largest:
 		return nil, setting.Errorf("size", "give a size such as 50MB", "is more than 10TB")
 	}
@@ -87,7 +91,7 @@ func (s *settings) Prepare(world *kind.World) (*kind.Trial, error) {
 		return nil, err
 	}
 	strategy := map[string]stealing.Strategy{
-		"equity": stealing.Equity(), "v2": mapreduce.V2(world.Hosts.Tiers), "adaptive": stealing.AdaptivePool(),
+		"equity": stealing.Equity(), "v2": mapreduce.V2(world.Hosts), "adaptive": stealing.AdaptivePool(),
 	}[s.Strategy]
 	trial, err := s.Trial(world, strategy, s.Task*units.Work(c.Maps+c.Reduces), c.Maps+c.Reduces, c.Shape)
 	if err != nil {

@@ -1,6 +1,7 @@
 package mapreduce
 
 import (
+	"strings"
 	"testing"
 
 	"idlewild/actors/mapreduce"
@@ -8,6 +9,7 @@ import (
 	"idlewild/experiments/internal/kindtest"
 	"idlewild/experiments/kind"
 	"idlewild/workloads/span"
+	"idlewild/workloads/units"
 )
 
 func TestEveryStrategySurvivesChurnInBothPhases(t *testing.T) {
@@ -50,6 +52,40 @@ func TestTheCheckOfSharesCanFail(t *testing.T) {
 		outcome := &kind.Outcome{Metrics: map[string]float64{}, Checks: map[string]bool{}}
 		if check.judge(outcome); outcome.Checks["shares_exactly_once"] != c.isFine {
 			t.Errorf("%s: checks %v", name, outcome.Checks)
+		}
+	}
+}
+
+func TestV2KeepsEachTierToItsQuota(t *testing.T) {
+	// Large transfers overload the fast tier, so nobody is free to help the slow one.
+	for tiers, slow := range map[string]struct{ capacity, quota float64 }{"[1,1/2]": {10, 400}, "[1,1/2,1/2,1/2]": {15, 720}} {
+		summary := kindtest.Run(t, Kind(), "mapreduce", "peers=41", "experiment.maps=600", "experiment.fan_out=1", "experiment.size=2GB",
+			"experiment.strategy=v2", "hosts.tiers="+tiers, "churn.model=none", "joins=at-start", "network.loss=5%")
+		m := summary.Metrics
+		// Anybody may take the tasks whose claims were lost.
+		done := m["tier_2_useful"] * slow.capacity * m["makespan_s"] / 8000
+		if done < slow.quota-1 || done > slow.quota+m["tasks_republished"] {
+			t.Errorf("%s: the slow tier did %.0f tasks, with a quota of %v and %v republished", tiers, done, slow.quota, m["tasks_republished"])
+		}
+	}
+}
+
+func TestOnlyADHTThatLosesSharesRefetchesThem(t *testing.T) {
+	calm := []string{"peers=30", "experiment.maps=100", "experiment.fan_out=10", "experiment.replicas=1", "joins=at-start", "churn.model=none"}
+	if summary := kindtest.Run(t, Kind(), "mapreduce", calm...); summary.Metrics["shares_refetched"] != 0 || len(summary.Warnings) > 0 {
+		t.Errorf("without faults: %v refetched, warnings %q", summary.Metrics["shares_refetched"], summary.Warnings)
+	}
+	summary := kindtest.Run(t, Kind(), "mapreduce", append(calm, "faults=[{at: 100000s, crash: 90%}]")...)
+	if !strings.Contains(strings.Join(summary.Warnings, "\n"), "the DHT lost") {
+		t.Errorf("%v refetched, warnings %q", summary.Metrics["shares_refetched"], summary.Warnings)
+	}
+}
+
+func TestWorkThatWouldOverflowIsRefused(t *testing.T) {
+	for _, maps := range []int{200_000, 256_205} {
+		s := settings{Maps: &maps, Task: 1e4 * 3600 * units.WorkSecond}
+		if demand, err := s.Demand(20); err == nil {
+			t.Errorf("%d maps: a demand of %v", maps, demand.Work)
 		}
 	}
 }

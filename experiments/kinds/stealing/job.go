@@ -28,7 +28,7 @@ type JobSettings struct {
 	StealCost  *time.Duration `key:"steal_cost" doc:"How long a steal pauses the thief, and a victim that yields or reports. By default 30s for a task of 16000s."`
 	MinSteal   *units.Work    `key:"min_steal" doc:"Least work left that a victim still divides, where tasks can be. By default a quarter of a task."`
 	Victims    int            `key:"victims" doc:"How many random peers one steal may ask, one after another."`
-	StealRetry *time.Duration `key:"steal_retry" doc:"Longest pause of a thief that keeps finding nothing. By default as long as min_steal."`
+	StealRetry *time.Duration `key:"steal_retry" doc:"Longest pause of a thief that keeps finding nothing. By default as long as min_steal; in mapreduce as timestamp, which is how long the other strategies pause."`
 	Buckets    int            `key:"buckets" doc:"Number of DHT keys that hold equity's tasks."`
 	Replicas   int            `key:"replicas" doc:"Number of peers that hold each key."`
 	kind.OverlaySettings
@@ -97,7 +97,12 @@ func (s *JobSettings) deriveTimes(job *stealing.Job, world *kind.World) {
 	job.Timestamp = setting.Or(s.Timestamp, max(timestamp, job.Silence(timeoutsPerStamp)))
 	job.StealCost = setting.Or(s.StealCost, units.Seconds(task.Seconds()*float64(paperStealCost)/float64(paperTask)))
 	job.MinSteal = setting.Or(s.MinSteal, task/leastStealsInTask)
-	job.StealRetry = setting.Or(s.StealRetry, max(units.Capacity(1).Time(job.MinSteal), job.Timeout))
+	retry := units.Capacity(1).Time(job.MinSteal)
+	if job.Strategy.Stock != nil {
+		// A thief that waited less than the pool's other strategies would see a new phase sooner.
+		retry = job.Timestamp
+	}
+	job.StealRetry = setting.Or(s.StealRetry, max(retry, job.Timeout))
 }
 
 // warnings names the times that are too long for the world's sessions.
