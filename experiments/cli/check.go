@@ -46,6 +46,9 @@ func (a *app) checkCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if _, err := given.resolve(a.catalog, args[0]); err != nil {
+				grid.Warnings = append(grid.Warnings, fmt.Sprintf("only the sweep command can run it, as the base settings are not valid: %v", err))
+			}
 			return a.check(command.Context(), grid)
 		},
 	}

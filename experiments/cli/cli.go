@@ -7,7 +7,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/signal"
@@ -60,7 +59,6 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer, kinds
 	}
 	root := a.root()
 	root.SetArgs(a.args)
-	root.SetOut(stdout)
 	root.SetErr(stderr)
 	command, err := root.ExecuteContextC(ctx)
 	a.console.clear()
@@ -89,10 +87,14 @@ func (a *app) root() *cobra.Command {
 			"sweep stealing-coarse --vary peers=100,300 --vary experiment.strategy=equity,v1", "show stealing > mine.yaml"),
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		PersistentPreRun: func(command *cobra.Command, _ []string) {
+		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
+			if err := refuseEmptyFlags(command); err != nil {
+				return err
+			}
 			if a.began = true; allowExec {
 				command.SetContext(runner.AllowExec(command.Context()))
 			}
+			return nil
 		},
 		RunE: func(command *cobra.Command, _ []string) error {
 			if !version {
@@ -101,6 +103,7 @@ func (a *app) root() *cobra.Command {
 			return a.print(results.JSON(map[string]string{"build": runner.Build()}), command.Name()+" "+runner.Build()+"\n")
 		},
 	}
+	root.SetOut(a.stdout)
 	root.Flags().BoolVar(&version, "version", false, "print the build, as results record it")
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON document instead of tables")
 	root.PersistentFlags().BoolVar(&allowExec, "allow-exec", false, "let a scenario run the program that it names, with your rights")
@@ -113,6 +116,7 @@ func (a *app) root() *cobra.Command {
 	for _, command := range root.Commands() {
 		a.addCompletions(command)
 	}
+	tightenUsage(root)
 	return root
 }
 
@@ -121,18 +125,6 @@ func (a *app) examples(lines ...string) string {
 	prefix := "  " + filepath.Base(a.program) + " "
 	return prefix + strings.Join(lines, "\n"+prefix)
 }
-
-// one accepts exactly one argument, which is what it describes.
-func one(what string) cobra.PositionalArgs {
-	return func(_ *cobra.Command, args []string) error {
-		if len(args) != 1 {
-			return fmt.Errorf("give one %s, not %d", what, len(args))
-		}
-		return nil
-	}
-}
-
-var oneScenario = one("SCENARIO, a YAML file or a name from the list command")
 
 // print writes document with --json, and else text.
 func (a *app) print(document func(io.Writer) error, text string) error {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"idlewild/experiments/internal/binding"
 	"idlewild/experiments/internal/document"
 	"idlewild/experiments/internal/results"
 	"idlewild/experiments/internal/sweep"
@@ -17,7 +18,14 @@ import (
 type destination struct{ path string }
 
 func (d *destination) add(command *cobra.Command) {
-	command.Flags().StringVar(&d.path, "out", "", "keep the results in `DIR`, which must be new or empty (default: a new folder under results/)")
+	command.Flags().Func("out", "keep the results in `DIR`, which must be new or empty (default: a new folder under results/)", d.set)
+}
+
+func (d *destination) set(path string) error {
+	if d.path = binding.ExpandHome(path); path == "" {
+		return errEmptyFlag
+	}
+	return nil
 }
 
 // check spares the user a long set-up that claim would refuse afterwards.

@@ -91,6 +91,14 @@ func (f *flags) grid(catalog *scenario.Catalog, name string) (*scenario.Grid, er
 	return source.Grid(options)
 }
 
+// idle warns of flags that change nothing.
+func (f *flags) idle(onWallClock bool) []string {
+	if !onWallClock && slices.ContainsFunc(f.given, func(flag given) bool { return flag.name == "speed" }) {
+		return []string{"--speed has no effect on the virtual clock; add --clock wall"}
+	}
+	return nil
+}
+
 // without returns the words of all flags but the named ones.
 func (f *flags) without(names ...string) []string {
 	var words []string

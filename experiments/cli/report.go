@@ -45,10 +45,7 @@ func (a *app) report(paths []string, out *destination) error {
 	folder, hold := parts[0], func(plan *sweep.Plan) (*results.Folder, func(), error) { return out.hold(plan.Scenario) }
 	if within := partsWithin(folder); len(parts) == 1 && within != nil {
 		if out.path == "" {
-			hold = func(*sweep.Plan) (*results.Folder, func(), error) {
-				release, err := folder.Lock()
-				return folder, release, err
-			}
+			hold = func(*sweep.Plan) (*results.Folder, func(), error) { return holdInPlace(folder) }
 		}
 		return a.merge(within, hold)
 	}

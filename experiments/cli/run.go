@@ -39,9 +39,10 @@ func (a *app) runCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := errors.Join(given.trace.check(s), given.out.check()); err != nil {
+			if err := errors.Join(given.trace.check(s), given.out.check(), given.team.check(), given.profiles.checkForRun(given.out.path)); err != nil {
 				return err
 			}
+			a.console.warn(given.idle(s.Engine.Clock == engine.Wall))
 			return given.profiles.around(func() error { return a.run(command.Context(), s, &given) })
 		},
 	}

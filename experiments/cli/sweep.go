@@ -101,13 +101,7 @@ func (f *sweepFlags) check() (err error) {
 	if f.jobs < 1 {
 		return document.Origin{Source: "--jobs " + strconv.Itoa(f.jobs)}.Errorf("", "give 1 or more", "would run nothing")
 	}
-	for _, flag := range []given{{name: "cpuprofile", value: f.profiles.cpu}, {name: "memprofile", value: f.profiles.memory}} {
-		if name := flag.value; name != "" && !results.IsFreeName(name) {
-			return document.Origin{Source: flag.String()}.Errorf("", "give a new name without a folder, such as "+flag.name+".pprof",
-				"in a sweep, it names a file in each run's folder")
-		}
-	}
-	return f.profiles.check()
+	return cmp.Or(f.team.check(), f.profiles.checkForSweep())
 }
 
 func (a *app) sweep(ctx context.Context, name string, given *sweepFlags) error {
@@ -115,6 +109,7 @@ func (a *app) sweep(ctx context.Context, name string, given *sweepFlags) error {
 	if err != nil {
 		return err
 	}
+	a.console.warn(given.idle(slices.ContainsFunc(grid.Cells, func(cell scenario.Cell) bool { return cell.Clock == engine.Wall })))
 	a.console.progress(grid.Name + "  setting up each cell")
 	plan, err := sweep.NewPlan(grid)
 	if err != nil {
@@ -153,7 +148,7 @@ func (a *app) sweep(ctx context.Context, name string, given *sweepFlags) error {
 		if runner.ExecAllowed(ctx) {
 			again = append(again, "--allow-exec")
 		}
-		text += "For error bars: " + strings.Join(slices.Concat(again, given.without("clock", "seeds")), " ") + " --clock virtual --seeds 10\n"
+		text += "For error bars: " + strings.Join(slices.Concat(again, given.without("clock", "speed", "seeds")), " ") + " --clock virtual --seeds 10\n"
 	}
 	return a.conclude(results.JSON(result), text, folder, status, err)
 }

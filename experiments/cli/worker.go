@@ -64,6 +64,13 @@ func (f *teamFlags) add(command *cobra.Command, what string) {
 	command.Flags().StringVar(&f.listen, "listen", "", "with --workers, the `HOST:PORT` of this machine that they answer to (default: a free port that faces them)")
 }
 
+func (f *teamFlags) check() error {
+	if f.listen != "" && len(f.addresses) == 0 {
+		return document.Origin{Source: "--listen " + f.listen}.Errorf("", "add --workers, or leave it out", "is only for workers to answer to")
+	}
+	return nil
+}
+
 func (f *teamFlags) origin() document.Origin {
 	return document.Origin{Source: "--workers " + strings.Join(f.addresses, ",")}
 }

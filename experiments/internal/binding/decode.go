@@ -37,6 +37,8 @@ type Decoder struct {
 	layer Layer
 	// Yielded lists the keys that a layer left alone because of its YieldsTo.
 	Yielded []string
+	// Written lists, for each rank, the keys of the values and lists that its layers replaced.
+	Written map[Rank][]string
 }
 
 // NewDecoder returns a Decoder that fills target. Target and defaults must be equal and separate.
@@ -46,6 +48,7 @@ func NewDecoder[T any](target, defaults *T, whole document.Origin) *Decoder {
 		defaults: reflect.ValueOf(defaults).Elem(),
 		whole:    whole,
 		given:    map[string]given{},
+		Written:  map[Rank][]string{},
 	}
 }
 
@@ -67,7 +70,7 @@ func (d *Decoder) section(v, defaults reflect.Value, path string, node document.
 		if !known {
 			return entry.Value.Origin.Errorf(join(path, entry.Key), d.suggestKey(s, entry.Key), "unknown key")
 		}
-		if d.yields(s, f, path) {
+		if d.yields(s, f, path) || !namesItems(entry.Value) && d.holdsPinnedItem(join(path, f.key)) {
 			d.Yielded = append(d.Yielded, join(path, f.key))
 			continue
 		}
@@ -114,6 +117,16 @@ func (d *Decoder) yields(s section, f field, path string) bool {
 	})
 }
 
+// holdsPinnedItem reports whether key is a list, to something in which the layer must yield.
+func (d *Decoder) holdsPinnedItem(key string) bool {
+	for other, at := range d.given {
+		if at.rank == d.layer.YieldsTo && strings.HasPrefix(other, key+"[") {
+			return true
+		}
+	}
+	return false
+}
+
 func (d *Decoder) dropRivals(s section, f field, path string, node document.Node) error {
 	if f.key == fileKey && node.Shape == document.Null {
 		return nil
@@ -146,6 +159,7 @@ func (d *Decoder) field(f field, defaults reflect.Value, key string, node docume
 	}
 	if !isSection(v.Type()) {
 		d.forget(key)
+		d.Written[d.layer.Rank] = append(d.Written[d.layer.Rank], key)
 	}
 	d.given[key] = given{origin: node.Origin, rank: d.layer.Rank}
 	switch {
@@ -199,10 +213,11 @@ func (d *Decoder) list(f field, key string, node document.Node) error {
 func (d *Decoder) item(list field, key string, i int, node document.Node) error {
 	f, key := list, fmt.Sprintf("%s[%d]", key, i)
 	f.value = list.value.Index(i)
-	if t := f.value.Type(); isSection(t) || isList(t) || t.Kind() == reflect.Pointer {
-		return d.field(f, reflect.New(t).Elem(), key, node)
+	if at, ok := d.given[key]; ok && at.rank == d.layer.YieldsTo && !isSection(f.value.Type()) {
+		d.Yielded = append(d.Yielded, key)
+		return nil
 	}
-	return located(node.Origin, key, readValue(f, node))
+	return d.field(f, reflect.New(f.value.Type()).Elem(), key, node)
 }
 
 // namesItems reports whether node is a mapping of indices, as a key such as "faults.0.at" makes.

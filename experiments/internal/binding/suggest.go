@@ -13,14 +13,14 @@ import (
 // Suggest returns the remedy for a word that is not among the known ones.
 func Suggest(word string, known []string) string {
 	choices := "choose from " + strings.Join(known, ", ")
-	if best, ok := nearest(word, known); ok {
+	if best, ok := Nearest(word, known); ok {
 		return fmt.Sprintf("did you mean %q? Else %s", best, choices)
 	}
 	return choices
 }
 
-// nearest returns the known word closest to word, and whether it is close enough to be a slip.
-func nearest(word string, known []string) (string, bool) {
+// Nearest returns the known word closest to word, and whether it is close enough to be a slip.
+func Nearest(word string, known []string) (string, bool) {
 	const longestKey = 64
 	if len(known) == 0 || len(word) > longestKey {
 		return "", false
@@ -37,7 +37,7 @@ func (d *Decoder) suggestKey(s section, key string) string {
 	if homes := pathsTo(d.target, "", key); homes != nil {
 		return fmt.Sprintf("did you mean %s?", strings.Join(homes, " or "))
 	}
-	if best, ok := nearest(key, s.keys()); ok {
+	if best, ok := Nearest(key, s.keys()); ok {
 		return fmt.Sprintf("did you mean %q?", best)
 	}
 	return "the keys here are " + strings.Join(s.keys(), ", ")

@@ -94,15 +94,19 @@ func readText(v reflect.Value, text, dir string) (err error) {
 	return fmt.Errorf("a setting cannot have the Go type %s", v.Type())
 }
 
+// ExpandHome does what a shell leaves undone after an equals sign, as in --set a.file=~/x.
+func ExpandHome(path string) string {
+	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
+		return filepath.Join(home, path[1:])
+	}
+	return path
+}
+
 func absolute(name, dir string) (setting.Path, error) {
 	if name == "" {
 		return "", nil
 	}
-	// A shell does not expand the tilde in --set a.file=~/x.
-	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(name, "~/") {
-		name = filepath.Join(home, name[1:])
-	}
-	if !filepath.IsAbs(name) {
+	if name = ExpandHome(name); !filepath.IsAbs(name) {
 		name = filepath.Join(dir, name)
 	}
 	name, err := filepath.Abs(name)

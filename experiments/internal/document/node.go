@@ -101,9 +101,12 @@ func (n Node) Find(dotted string) (Node, bool) {
 
 var index = regexp.MustCompile(`\[([0-9]+)\]`)
 
-// Nest returns the mapping that holds only value, at a dotted key. In it, "a[0]" is "a.0".
+// Dotted writes the "a[0]" in a key as "a.0".
+func Dotted(key string) string { return index.ReplaceAllString(key, ".$1") }
+
+// Nest returns the mapping that holds only value, at a dotted key.
 func Nest(dotted string, value Node) Node {
-	keys := strings.Split(index.ReplaceAllString(dotted, ".$1"), ".")
+	keys := strings.Split(Dotted(dotted), ".")
 	for i := len(keys) - 1; i >= 0; i-- {
 		value = Node{Shape: Mapping, Entries: []Entry{{Key: keys[i], Value: value}}, Origin: value.Origin}
 	}

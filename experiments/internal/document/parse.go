@@ -2,6 +2,7 @@ package document
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -56,6 +57,11 @@ func Parse(text string, origin Origin) (Node, error) {
 		return Node{Origin: origin}, nil
 	}
 	return r.convert(body, 0)
+}
+
+// HasComment reports whether Parse would skip a part of text as a comment.
+func HasComment(text string) bool {
+	return slices.ContainsFunc(lexer.Tokenize(text), func(t *token.Token) bool { return t.Type == token.CommentType })
 }
 
 // syntax turns the parser's panics on malformed input into errors.

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,9 +19,16 @@ func ParseAssignment(flag, text string) (Assignment, error) {
 	return parseFlag(flag, text, "write KEY=VALUE, such as peers=500", "", "")
 }
 
+var emptyValue = regexp.MustCompile(`[=,]\s*(,|$)`)
+
 // ParseVariation reads KEY=A,B into a list. A value may hold commas within brackets or quotes.
 func ParseVariation(flag, text string) (Assignment, error) {
-	return parseFlag(flag, text, "write KEY=A,B, such as peers=500,1000", "[", "]")
+	const remedy = "write KEY=A,B, such as peers=500,1000"
+	variation, err := parseFlag(flag, text, remedy, "[", "]")
+	if (err != nil || len(variation.Value.Items) == 0) && emptyValue.MatchString(text) {
+		return variation, document.Origin{Source: flag}.Errorf("", remedy, "has an empty value")
+	}
+	return variation, err
 }
 
 func parseFlag(flag, text, remedy, before, after string) (Assignment, error) {
@@ -31,6 +39,9 @@ func parseFlag(flag, text, remedy, before, after string) (Assignment, error) {
 		return Assignment{}, origin.Errorf("", remedy, "needs a dotted key, an equals sign and a value")
 	}
 	node, err := document.Parse(before+value+after, origin)
+	if err == nil && document.HasComment(value) {
+		err = origin.Errorf(key, "put the value in quotes", "YAML would drop all from the # on")
+	}
 	return Assignment{Key: key, Value: node}, err
 }
 

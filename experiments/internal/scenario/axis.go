@@ -1,7 +1,6 @@
 package scenario
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -17,6 +16,8 @@ type axis struct {
 	key     string
 	origin  document.Origin
 	choices []choice
+	// written lists the settings that any of the choices replaces.
+	written []string
 }
 
 type choice struct {
@@ -32,6 +33,7 @@ func (s *Source) axes(own sweepSection, vary []Assignment) ([]axis, error) {
 	)
 	if len(vary) == 0 {
 		yieldsTo = setRank
+		own.Vary, own.Cases = s.merged("sweep.vary", own.Vary, mergeVary), s.merged("sweep.cases", own.Cases, mergeCases)
 		if own.Vary.Shape != document.Mapping && own.Vary.Shape != document.Null {
 			return nil, own.Vary.Origin.Errorf("sweep.vary", "write {peers: [500, 1000]}", "expected a mapping, found %s", own.Vary.Shape)
 		}
@@ -120,31 +122,4 @@ func sweepable(a Assignment) error {
 		return a.Value.Origin.Errorf(a.Key, "remove it", "cannot differ between cells")
 	}
 	return nil
-}
-
-// pin cuts an axis down to what --set has left of it. It returns false if that is nothing.
-func (s *Source) pin(a axis) (pinned axis, kept bool, warnings []string, err error) {
-	var keys []string
-	for _, one := range a.choices {
-		scenario, err := s.decode(one.layers)
-		if err != nil {
-			return a, false, nil, err
-		}
-		keys = append(keys, scenario.decoder.Yielded...)
-	}
-	if a.key != CaseKey && slices.Contains(keys, a.key) {
-		a.choices = nil
-		for _, layer := range s.layers {
-			if value, ok := layer.Node.Find(a.key); ok && layer.Rank == setRank {
-				a.choices = []choice{{value: value}}
-			}
-		}
-		return a, a.choices != nil, nil, nil
-	}
-	slices.Sort(keys)
-	for _, key := range slices.Compact(keys) {
-		warnings = append(warnings, fmt.Sprintf(
-			"the command line overrides what the sweep gives for %s, so cells may differ less than their names say", key))
-	}
-	return a, true, warnings, nil
 }

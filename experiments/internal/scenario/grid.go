@@ -99,7 +99,11 @@ func (s *Source) Grid(options GridOptions) (*Grid, error) {
 		if cells *= len(a.choices); cells > maxCells {
 			return nil, a.origin.Errorf(a.key, "vary fewer values", "takes the sweep beyond the limit of %d cells", maxCells)
 		}
-		axes, grid.Warnings = append(axes, a), append(grid.Warnings, warnings...)
+		overridden, err := a.overlaps(axes)
+		if err != nil {
+			return nil, err
+		}
+		axes, grid.Warnings = append(axes, a), slices.Concat(grid.Warnings, warnings, overridden)
 	}
 	if grid.Cells, err = s.cells(axes, cells, options.Baseline); err != nil {
 		return nil, err

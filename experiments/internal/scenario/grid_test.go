@@ -57,9 +57,13 @@ func TestCells(t *testing.T) {
 			"case=first peers=7 >0 7 a 9s", "case=second peers=7 >0 7 b absent"}},
 		"set beats a case's alternative": {sets: []string{"peers=7", "experiment.work_per_peer=2s"}, warnings: 1, want: []string{
 			"case=first peers=7 >0 7 a absent", "case=second peers=7 >0 7 b absent"}},
-		"vary replaces all, and beats set": {sets: []string{"peers=7"}, vary: []string{"peers=1,2", "experiment.strategy=b,a"}, want: []string{
+		"vary replaces all, and beats set": {sets: []string{"peers=7"}, vary: []string{"peers=1,2", "experiment.strategy=b,a"}, warnings: 1, want: []string{
 			"peers=1 experiment.strategy=b >0 1 b absent", "peers=1 experiment.strategy=a >0 1 a absent",
 			"peers=2 experiment.strategy=b >2 2 b absent", "peers=2 experiment.strategy=a >2 2 a absent"}},
+		"set merges with the sweep": {sets: []string{"sweep.vary.peers=[8]", "sweep.vary.experiment.strategy=[a]", "sweep.cases.first.experiment.work=3s"},
+			warnings: 1, want: []string{
+				"case=first peers=8 experiment.strategy=a >0 8 a 3s", "case=second peers=8 experiment.strategy=a >0 8 a absent"}},
+		"set clears the cases": {sets: []string{"sweep.cases=null"}, want: []string{"peers=5 >0 5 a absent", "peers=6 >0 6 a absent"}},
 		"commas in values": {vary: []string{"hosts.tiers=[1, 1/2],[1]"}, baseline: "hosts.tiers=[ 1 ]", want: []string{
 			"hosts.tiers=[1, 1/2] >1 20 a absent", "hosts.tiers=[1] >1 20 a absent"}},
 	} {
@@ -81,6 +85,29 @@ func TestCells(t *testing.T) {
 				t.Errorf("got %q with warnings %q\nwant %q", got, grid.Warnings, c.want)
 			}
 		})
+	}
+}
+
+func TestSetPinsTheItemsOfAList(t *testing.T) {
+	const faults = "faults: [{at: 1s, crash: 10%}]\n"
+	for _, c := range []struct {
+		text, set, key, want string
+		cells, warnings      int
+	}{
+		{"sweep: {vary: {hosts.tiers.0: [1, 2]}}", "hosts.tiers.0=4", "hosts.tiers", "[4, ", 1, 0},
+		{faults + "sweep: {vary: {faults.0.crash: [10%, 50%]}}", "faults[0].crash=90%", "faults", "crash: 90%", 1, 0},
+		{faults + "sweep: {vary: {faults.0.at: [1s, 2s]}}", "faults.0.crash=90%", "faults", "crash: 90%", 2, 0},
+		{faults + "sweep: {cases: {a: {}, b: {faults: [{at: 1s, crash: 50%}]}}}", "faults.0.crash=90%", "faults", "crash: 90%", 2, 1},
+	} {
+		grid, err := gridOf(minimal+c.text, []string{c.set}, nil, "")
+		if err != nil || len(grid.Cells) != c.cells || len(grid.Warnings) != c.warnings {
+			t.Fatalf("%s: got %+v, %v", c.text, grid, err)
+		}
+		for _, cell := range grid.Cells {
+			if s, err := cell.Resolve(1); err != nil || !strings.Contains(valueOf(s, c.key), c.want) {
+				t.Errorf("%s: cell %s has %s, %v", c.text, cell.Label(), valueOf(s, c.key), err)
+			}
+		}
 	}
 }
 
@@ -110,7 +137,10 @@ func TestGridRefusals(t *testing.T) {
 		{text: "sweep: {seeds: 0}", want: "s.yaml:2: sweep.seeds: 0 is out of range"},
 		{text: "sweep: {seeds: 1e9}", want: "at most 100000 runs"},
 		{vary: []string{"seed=1,2"}, want: "use --seeds"},
-		{vary: []string{"peers="}, want: "has no values"},
+		{vary: []string{"peers="}, want: "has an empty value; write KEY=A,B"},
+		{vary: []string{"peers=5,,6"}, want: "has an empty value"},
+		{vary: []string{"network.loss=0,50%", "network={loss: 1%},{loss: 2%}"}, want: "network: sets network.loss, as the values of network.loss do"},
+		{vary: []string{"hosts.tiers.0=1,2", "hosts.tiers=[3],[4]"}, want: "sets hosts.tiers[0]"},
 		{vary: []string{"peers=1,1"}, want: "listed twice"},
 		{vary: []string{"peers=1", "peers=2"}, want: "varied twice"},
 		{vary: []string{"peers=" + many, "engine.speed=" + many}, want: "limit of 10000 cells"},

@@ -154,6 +154,11 @@ func (s *Source) missingKind(names []string) error {
 	root := s.layers[0].Node
 	remedy := "add \"experiment: {kind: NAME}\", where NAME is one of " + strings.Join(names, ", ")
 	if section, ok := root.Get("experiment"); ok {
+		for _, entry := range section.Entries {
+			if _, isSlip := binding.Nearest(entry.Key, []string{"kind"}); isSlip {
+				return entry.Value.Origin.Errorf("experiment."+entry.Key, `did you mean "kind"?`, "unknown key")
+			}
+		}
 		return section.Origin.Errorf(kindKey, remedy, "is missing")
 	}
 	if err := binding.NewDecoder(defaults(noKind), defaults(noKind), s.whole).Apply(s.layers[0]); err != nil {

@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -75,10 +76,23 @@ func CommonPlan(parts []*results.Folder) (widest *Plan, err error) {
 	}
 	for _, part := range parts {
 		if err := widest.Fits(part); err != nil {
+			if conflict, ok := errors.AsType[*ConflictError](err); ok {
+				err = errors.New(conflict.Problem) // Its remedy is one for carrying on.
+			}
 			return nil, fmt.Errorf("%s, beside the other parts, %w", part.Path, err)
 		}
 	}
 	return widest, nil
+}
+
+// InTheWay names a file in a folder that is no sweep's, which a merge there would replace.
+func InTheWay(folder *results.Folder) (name string, found bool) {
+	written := []string{resultFile, tableFile, results.PageFile, results.ChartFolder, runsFolder}
+	i := slices.IndexFunc(written, folder.Has)
+	if i < 0 || folder.Has(PlanFile) {
+		return "", false
+	}
+	return written[i], true
 }
 
 // Merge copies the parts' finished runs into a folder that this process holds, unless it has them.

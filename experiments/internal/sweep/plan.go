@@ -22,6 +22,7 @@ const (
 	PlanFile   = "plan.json"
 	resultFile = "sweep.json"
 	tableFile  = "results.csv"
+	runsFolder = "runs"
 )
 
 // Plan is plan.json: which runs a sweep consists of, and all that their results depend on. It is
@@ -96,7 +97,7 @@ func cellFolder(grid *scenario.Grid, cell int) string {
 		values += " " + value.Value.String()
 	}
 	digits := len(strconv.Itoa(len(grid.Cells)))
-	return path.Join("runs", fmt.Sprintf("%0*d-%s", digits, cell+1, results.Slug(values)))
+	return path.Join(runsFolder, fmt.Sprintf("%0*d-%s", digits, cell+1, results.Slug(values)))
 }
 
 // RunFolder is relative to the sweep's.
