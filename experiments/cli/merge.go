@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"strconv"
 	"strings"
@@ -79,20 +78,7 @@ func (a *app) merge(parts []*results.Folder, hold func(*sweep.Plan) (*results.Fo
 	} else if err != nil {
 		return err
 	}
+	a.sayTroubles(result)
 	a.sayMissing(result)
 	return errors.Join(page.Sweep(folder, result), a.print(results.JSON(result), report.Sweep(result)+whereKept(folder)))
-}
-
-func (a *app) sayMissing(result *sweep.Result) {
-	const most = 50
-	missing := result.Missing()
-	if len(missing) == 0 {
-		return
-	}
-	named := missing[:min(len(missing), most)]
-	if len(missing) > most {
-		named = append(named, fmt.Sprintf("and %d more", len(missing)-most))
-	}
-	a.console.sayf("warning: %d of %s are missing:\n  %s", len(missing),
-		report.Plural(len(result.Cells)*len(result.Seeds), "run"), strings.Join(named, "\n  "))
 }

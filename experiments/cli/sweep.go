@@ -23,7 +23,6 @@ import (
 	"idlewild/experiments/internal/runner"
 	"idlewild/experiments/internal/scenario"
 	"idlewild/experiments/internal/sweep"
-	"idlewild/workloads/random"
 	"idlewild/workloads/units"
 )
 
@@ -133,7 +132,7 @@ func (a *app) sweep(ctx context.Context, name string, given *sweepFlags) error {
 	if result == nil {
 		return err
 	}
-	a.sayTroubles(grid, result)
+	a.sayTroubles(result)
 	resume := a.resumption(given.out, folder)
 	text, status := report.Sweep(result)+whereKept(folder), given.part.Status(result)
 	switch {
@@ -183,7 +182,7 @@ func (a *app) fill(ctx context.Context, grid *scenario.Grid, plan *sweep.Plan, f
 	a.console.announce(time.Duration(float64(realTime(grid, forecasts)) * float64(len(jobs)) / float64(all)))
 	own := given.part.Size(plan)
 	view := &sweepView{console: a.console, name: grid.Name, began: time.Now(), all: own, earlier: own - len(jobs)}
-	result, err := open.Run(ctx, jobs, given.jobs, a.inChildren(grid, view, given))
+	result, err := open.Run(ctx, jobs, given.jobs, a.inChildren(grid, plan, view, given))
 	return result, cmp.Or(err, page.Sweep(folder, result))
 }
 
@@ -197,9 +196,9 @@ func realTime(grid *scenario.Grid, forecasts []runner.Forecast) time.Duration {
 }
 
 // inChildren gives each run a process of its own, on this machine or a worker.
-func (a *app) inChildren(grid *scenario.Grid, view *sweepView, given *sweepFlags) sweep.Executor {
+func (a *app) inChildren(grid *scenario.Grid, plan *sweep.Plan, view *sweepView, given *sweepFlags) sweep.Executor {
 	return func(ctx context.Context, task sweep.Task) (*results.Summary, error) {
-		label := runLabel(grid, task.Cell, grid.Seeds[task.Seed])
+		label := plan.RunLabel(task.Cell, grid.Seeds[task.Seed])
 		run := view.begin(label)
 		order := child.Order{
 			Folder: task.Folder.Path, Name: grid.Name, Cores: task.Cores, SkipTopology: task.Seed > 0,
@@ -213,30 +212,4 @@ func (a *app) inChildren(grid *scenario.Grid, view *sweepView, given *sweepFlags
 		view.end(run, summary != nil && summary.Status == results.Completed)
 		return summary, err
 	}
-}
-
-func runLabel(grid *scenario.Grid, cell int, seed random.Seed) string {
-	return strings.TrimSpace(fmt.Sprintf("%s seed %d", grid.Cells[cell].Label(), seed))
-}
-
-// sayTroubles gives each warning and failure once, with the first run that had it.
-func (a *app) sayTroubles(grid *scenario.Grid, result *sweep.Result) {
-	var warnings, failures report.Remarks
-	var stack string
-	for i, cell := range result.Cells {
-		for _, run := range cell.Runs {
-			label := runLabel(grid, i, run.Seed)
-			warnings.Add(label, slices.Concat(run.Warnings, run.Host.Warnings)...)
-			if run.Failure != "" {
-				failures.Add(label, run.Failure)
-				stack = cmp.Or(stack, run.Host.Stack)
-			}
-		}
-	}
-	const most = 10
-	a.console.warn(warnings.Lines(most))
-	for _, failure := range failures.Lines(most) {
-		a.console.sayf("error: %s", failure)
-	}
-	a.console.sayf("%s", stack)
 }

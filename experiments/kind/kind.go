@@ -24,7 +24,8 @@ type Kind struct {
 	Defaults string
 	// Scenarios holds built-in scenarios, as NAME.yaml at its root. It may be nil.
 	Scenarios fs.FS
-	// Headline lists the metrics that tables show. The first one decides which cell of a sweep wins.
+	// Headline lists the metrics that tables show. The first one decides which cell of a sweep wins,
+	// unless sweep.metric names another.
 	Headline []Metric
 	// Latencies names the histograms that tables show beside message_latency.
 	Latencies []string
@@ -47,6 +48,9 @@ type Metric struct {
 	Better Direction
 	// Bound, if set, names the metric that holds the best value possible.
 	Bound string
+	// Guards says that no cell wins in another metric while it is clearly worse in this one, as a
+	// search would that saves messages by giving up.
+	Guards bool
 }
 
 // Split is a whole and its parts, whose metrics add up to 1.

@@ -2,13 +2,11 @@ package page
 
 import (
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strings"
 
 	"idlewild/experiments/internal/report"
-	"idlewild/experiments/internal/results"
 	"idlewild/experiments/internal/sweep"
 	"idlewild/experiments/kind"
 )
@@ -16,7 +14,7 @@ import (
 // mostFindings keeps the opening short. The table has every comparison.
 const mostFindings = 8
 
-// comparison is a cell against its baseline, in its kind's first headline metric.
+// comparison is a cell against its baseline, in the deciding metric.
 type comparison struct {
 	// name and baseline are the values that set the two apart, and where holds those that they share.
 	name, baseline, where string
@@ -25,6 +23,8 @@ type comparison struct {
 	outcome sweep.Outcome
 	// change is nil without a pair of runs, or if the baseline's mean is 0.
 	change *sweep.Change
+	// against is the other side of a trade-off.
+	against *comparison
 }
 
 func (l *layout) comparisons() []comparison {
@@ -38,15 +38,22 @@ func (l *layout) comparisons() []comparison {
 			name: l.name(i, []int{l.compared}), baseline: l.name(cell.Baseline, []int{l.compared}),
 			where: l.name(i, l.without(l.compared)), metric: headline[0],
 		}
-		if cell.Verdict != nil {
+		if c.change = changeIn(cell, c.metric); cell.Verdict != nil {
 			c.outcome = cell.Verdict.Outcome
-		}
-		if change, ok := cell.VersusBaseline[c.metric.Name]; ok {
-			c.change = &change
+			if guard := slices.IndexFunc(headline, func(m kind.Metric) bool { return m.Name == cell.Verdict.Against }); guard >= 0 {
+				c.against = &comparison{metric: headline[guard], change: changeIn(cell, headline[guard])}
+			}
 		}
 		all = append(all, c)
 	}
 	return all
+}
+
+func changeIn(cell sweep.Cell, metric kind.Metric) *sweep.Change {
+	if change, ok := cell.VersusBaseline[metric.Name]; ok {
+		return &change
+	}
+	return nil
 }
 
 func (c comparison) amount() string {
@@ -68,6 +75,8 @@ func (c comparison) headline() statement {
 		return statement{good, fmt.Sprintf("%s beats %s, whose %s", c.baseline, c.name, c.amount())}
 	case sweep.Unclear:
 		return statement{plain, fmt.Sprintf("No clear difference in %s between %s and %s", report.Label(c.metric), c.name, c.baseline)}
+	case sweep.TradeOff:
+		return statement{wary, fmt.Sprintf("A trade-off, %s against %s: %s, but %s", c.name, c.baseline, c.amount(), c.against.amount())}
 	case sweep.OneSeed:
 		return statement{wary, "One seed names no winner"}
 	case sweep.Incomplete:
@@ -84,6 +93,8 @@ func (c comparison) finding() string {
 	switch {
 	case c.outcome == sweep.Incomplete:
 		return text + ": no verdict, because not every seed has a completed run of both with the " + report.Label(c.metric) + "."
+	case c.against != nil:
+		return text + ": " + c.amount() + ", but " + c.against.amount() + "."
 	case c.change == nil:
 		return text + ": " + c.amount() + "."
 	case c.change.CI95 == nil:
@@ -167,15 +178,19 @@ func jointAnswer(all []comparison) statement {
 		return statement{good, fmt.Sprintf("%s gains most over %s: %s", all[best].name, first.baseline, all[best].amount())}
 	case counts[sweep.Worse] == n && !onePair:
 		return statement{good, fmt.Sprintf("%s has the best %s in all %d comparisons", first.baseline, label, n)}
-	case onePair && counts[sweep.Worse] == 0:
+	case onePair && counts[sweep.Worse] == 0 && counts[sweep.Better] > 0:
 		return statement{good, fmt.Sprintf("%s beats %s on %s in %d of %d settings%s",
 			first.name, first.baseline, label, counts[sweep.Better], n, margins(all, sweep.Better))}
-	case onePair && counts[sweep.Better] == 0:
+	case onePair && counts[sweep.Better] == 0 && counts[sweep.Worse] > 0:
 		return statement{good, fmt.Sprintf("%s beats %s on %s in %d of %d settings%s",
 			first.baseline, first.name, label, counts[sweep.Worse], n, margins(all, sweep.Worse))}
 	}
-	return statement{plain, fmt.Sprintf("%s against %s: %d better, %d worse, %d unclear",
-		capital(label), first.baseline, counts[sweep.Better], counts[sweep.Worse], counts[sweep.Unclear])}
+	text := fmt.Sprintf("%s against %s: %d better, %d worse, %d unclear",
+		capital(label), first.baseline, counts[sweep.Better], counts[sweep.Worse], counts[sweep.Unclear])
+	if counts[sweep.TradeOff] > 0 {
+		text += ", " + report.Plural(counts[sweep.TradeOff], "trade-off")
+	}
+	return statement{plain, text}
 }
 
 // margins gives the range of the changes that have an outcome.
@@ -191,61 +206,4 @@ func margins(all []comparison, outcome sweep.Outcome) string {
 	}
 	ends := []string{report.Quantity(sizes.least, kind.Share), report.Quantity(sizes.most, kind.Share)}
 	return ", by " + strings.Join(slices.Compact(ends), " to ")
-}
-
-func checkBadges(runs []*results.Summary) []statement {
-	broken, checks := map[string]bool{}, 0
-	for _, run := range runs {
-		for name, holds := range run.Checks {
-			if checks++; !holds {
-				broken[name] = true
-			}
-		}
-	}
-	switch {
-	case len(broken) > 0:
-		return []statement{{bad, "Checks failed: " + strings.Join(slices.Sorted(maps.Keys(broken)), ", ")}}
-	case checks == 0:
-		return []statement{{plain, "No checks were made"}}
-	case slices.ContainsFunc(runs, func(run *results.Summary) bool { return len(run.Checks) == 0 && run.Status != results.Completed }):
-		return []statement{{wary, "No check failed, but some runs made none"}}
-	}
-	return []statement{{good, "All checks passed"}}
-}
-
-func paceBadges(runs []*results.Summary) []statement {
-	var badges []statement
-	for _, run := range runs {
-		switch keptUp := run.Host.KeptUp; {
-		case keptUp == nil:
-		case !*keptUp:
-			return []statement{{wary, "Fell behind the wall clock"}}
-		default:
-			badges = []statement{{good, "Kept up with the wall clock"}}
-		}
-	}
-	return badges
-}
-
-// troubles gives each failure and warning once. Labels name the runs, and may be nil.
-func troubles(runs []*results.Summary, labels []string) []statement {
-	var failures, warnings report.Remarks
-	for i, run := range runs {
-		label := ""
-		if labels != nil {
-			label = labels[i]
-		}
-		warnings.Add(label, slices.Concat(run.Warnings, run.Host.Warnings)...)
-		if run.Failure != "" {
-			failures.Add(label, run.Failure)
-		}
-	}
-	var all []statement
-	for _, line := range failures.Lines(mostFindings) {
-		all = append(all, statement{bad, "Failure: " + line})
-	}
-	for _, line := range warnings.Lines(mostFindings) {
-		all = append(all, statement{wary, "Warning: " + line})
-	}
-	return all
 }

@@ -49,8 +49,13 @@ func Quantity(x float64, unit kind.Unit) string {
 	}
 }
 
-// SignedPercent shows a change.
-func SignedPercent(share float64) string { return fmt.Sprintf("%+.1f%%", 100*share) }
+// SignedPercent shows a change, and none but zero as zero.
+func SignedPercent(share float64) string {
+	if percent := 100 * share; percent != 0 && math.Abs(percent) < 0.05 {
+		return fmt.Sprintf("%+.2g%%", percent)
+	}
+	return fmt.Sprintf("%+.1f%%", 100*share)
+}
 
 // Label is what people call a metric.
 func Label(metric kind.Metric) string {

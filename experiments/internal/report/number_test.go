@@ -12,3 +12,11 @@ func TestNumber(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyNoChangeIsShownAsZero(t *testing.T) {
+	for share, want := range map[float64]string{0: "+0.0%", 0.00021: "+0.021%", -0.0004: "-0.04%", 0.0006: "+0.1%", -0.133: "-13.3%"} {
+		if got := SignedPercent(share); got != want {
+			t.Errorf("%v: got %s, want %s", share, got, want)
+		}
+	}
+}

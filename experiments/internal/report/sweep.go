@@ -134,8 +134,25 @@ func metricColumn(result *sweep.Result, metric kind.Metric) column {
 		if ci := estimate.CI95; ci != nil {
 			entry[1] = "±" + Quantity((ci[1]-ci[0])/2, metric.Unit)
 		}
+		entry[1] = strings.TrimSpace(entry[1] + " " + fewerRuns(result.Cells[i], metric.Name))
 		return entry
 	}}
+}
+
+// fewerRuns marks a mean that some completed runs had no value for.
+func fewerRuns(cell sweep.Cell, metric string) string {
+	if estimate, ok := cell.Metrics[metric]; ok && estimate.N < cell.Completed {
+		return fmt.Sprintf("n=%d", estimate.N)
+	}
+	return ""
+}
+
+func showsFewerRuns(result *sweep.Result) bool {
+	declared := Declared(result)
+	return slices.ContainsFunc(result.Cells, func(cell sweep.Cell) bool {
+		return slices.ContainsFunc(declared.Headline, func(m kind.Metric) bool { return fewerRuns(cell, m.Name) != "" }) ||
+			slices.ContainsFunc(declared.Latencies, func(name string) bool { return fewerRuns(cell, results.MedianOf(name)) != "" })
+	})
 }
 
 func changeColumn(result *sweep.Result, metric kind.Metric) column {
@@ -166,7 +183,7 @@ func latencyColumn(result *sweep.Result, histogram string) column {
 		if !ok {
 			return Entry{absent}
 		}
-		return Entry{Number(median.Mean) + " / " + Number(metrics[results.TailOf(histogram)].Mean)}
+		return Entry{Number(median.Mean) + " / " + Number(metrics[results.TailOf(histogram)].Mean), fewerRuns(result.Cells[i], results.MedianOf(histogram))}
 	}}
 }
 
@@ -203,6 +220,13 @@ func Legend(result *sweep.Result) string {
 		text = fmt.Sprintf("Means over %d seeds, with 95%% intervals under them. Changes are paired by seed.\n", seeds)
 	} else if compares(result) {
 		text = "One seed names no winner.\n"
+	}
+	if showsFewerRuns(result) {
+		text += "Where n is given, only that many runs have the figure.\n"
+	}
+	isTradeOff := func(cell sweep.Cell) bool { return cell.Verdict != nil && cell.Verdict.Outcome == sweep.TradeOff }
+	if i := slices.IndexFunc(result.Cells, isTradeOff); i >= 0 {
+		text += "In a trade-off, the side that leads is clearly worse in " + result.Cells[i].Verdict.Against + ".\n"
 	}
 	if result.Status != results.Completed {
 		text += "Runs that did not complete are left out of the figures, and block a verdict.\n"

@@ -108,7 +108,30 @@ func (s *Source) Grid(options GridOptions) (*Grid, error) {
 	if grid.Cells, err = s.cells(axes, cells, options.Baseline); err != nil {
 		return nil, err
 	}
+	if err := grid.decideBy(base.Sweep.Metric); err != nil {
+		return nil, base.Locate(err)
+	}
 	return grid, grid.countSeeds(base)
+}
+
+// decideBy puts a metric first in each cell's headline.
+func (g *Grid) decideBy(metric string) error {
+	if metric == "" {
+		return nil
+	}
+	for c := range g.Cells {
+		k := &g.Cells[c].Kind
+		var names []string
+		for _, shown := range k.Headline {
+			names = append(names, shown.Name)
+		}
+		i := slices.Index(names, metric)
+		if i < 0 {
+			return setting.Errorf("sweep.metric", binding.Suggest(metric, names), "%q is not in the table of the kind %s", metric, k.Name)
+		}
+		k.Headline = slices.Concat(k.Headline[i:i+1], k.Headline[:i], k.Headline[i+1:])
+	}
+	return nil
 }
 
 // cells orders the grid so that the cells which share a baseline are neighbours.

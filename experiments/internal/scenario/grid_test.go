@@ -134,6 +134,7 @@ func TestGridRefusals(t *testing.T) {
 		{text: "sweep:\n  vary:\n    peers:\n      - 1\n      - 0", want: "s.yaml:6: peers: 0 is out of range"},
 		{text: "sweep: {vary: {peers: 5}}", want: "s.yaml:2: peers: has no values"},
 		{text: "sweep: {cases: [a]}", want: "sweep.cases: names no case"},
+		{text: "sweep: {metric: joy}", want: `s.yaml:2: sweep.metric: "joy" is not in the table`},
 		{text: "sweep: {seeds: 0}", want: "s.yaml:2: sweep.seeds: 0 is out of range"},
 		{text: "sweep: {seeds: 1e9}", want: "at most 100000 runs"},
 		{vary: []string{"seed=1,2"}, want: "use --seeds"},

@@ -2,16 +2,17 @@ package scenario
 
 import (
 	"slices"
+	"strings"
 
 	"idlewild/experiments/internal/document"
 )
 
-// merged joins what the layers give for one of the sweep's mappings, of which decoding keeps only
-// the last. A layer that gives no entries clears those before it.
+// merged returns one of the sweep's mappings, of which decoding keeps only what the last layer gives.
+// A --set of a key inside it leaves the other keys as they are.
 func (s *Source) merged(key string, last document.Node, merge func(under, over document.Node) document.Node) document.Node {
-	var whole document.Node
-	for _, layer := range s.layers {
-		if node, ok := layer.Node.Find(key); ok && len(node.Entries) > 0 && len(whole.Entries) > 0 {
+	whole, _ := s.layers[0].Node.Find(key)
+	for _, set := range s.sets {
+		if node, ok := document.Nest(set.Key, set.Value).Find(key); ok && strings.HasPrefix(set.Key, key+".") && len(whole.Entries) > 0 {
 			whole = merge(whole, node)
 		} else if ok {
 			whole = node

@@ -46,9 +46,10 @@ type experimentSection struct {
 }
 
 type sweepSection struct {
-	Vary  document.Node `key:"vary" doc:"Dotted keys, each with a list of values. Every combination is run."`
-	Cases document.Node `key:"cases" doc:"Named sets of settings, crossed with vary."`
-	Seeds *int          `key:"seeds" doc:"Runs of each cell: by default 5 on the virtual clock and 1 on the wall clock."`
+	Vary   document.Node `key:"vary" doc:"Dotted keys, each with a list of values. Every combination is run."`
+	Cases  document.Node `key:"cases" doc:"Named sets of settings, crossed with vary."`
+	Seeds  *int          `key:"seeds" doc:"Runs of each cell: by default 5 on the virtual clock and 1 on the wall clock."`
+	Metric string        `key:"metric" doc:"The metric that decides which cell wins: one of those in the kind's table, and by default its first."`
 }
 
 // noKind has no keys of its own.

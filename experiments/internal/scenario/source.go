@@ -31,6 +31,7 @@ type Source struct {
 	catalog *Catalog
 	whole   document.Origin
 	layers  []binding.Layer
+	sets    []Assignment
 }
 
 // Scenario is the complete and valid settings of one run.
@@ -63,7 +64,7 @@ func (c *Catalog) parse(name, text string, origin document.Origin, sets []Assign
 	for _, set := range sets {
 		layers = append(layers, set.layer(setRank, 0))
 	}
-	return &Source{Name: name, catalog: c, whole: origin, layers: layers}, nil
+	return &Source{Name: name, catalog: c, whole: origin, layers: layers, sets: sets}, nil
 }
 
 func (a Assignment) layer(rank, yieldsTo binding.Rank) binding.Layer {

@@ -5,8 +5,10 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/zeebo/xxh3"
@@ -38,7 +40,7 @@ func (in *inputs) settings(resolved document.Node) map[string]string {
 			walk(key+"."+strconv.Itoa(i), item)
 		}
 		if node.Shape == document.Text {
-			flat[key] = in.identify(node.Text)
+			flat[key] = in.identify(pathOf(key, node.Text))
 		}
 	}
 	for _, entry := range resolved.Entries {
@@ -47,6 +49,21 @@ func (in *inputs) settings(resolved document.Node) map[string]string {
 		}
 	}
 	return flat
+}
+
+// pathOf finds the executable, if text is the first word of a setting named program.
+func pathOf(key, text string) string {
+	if !strings.HasSuffix(key, ".program.0") {
+		return text
+	}
+	path, err := exec.LookPath(text)
+	if err == nil {
+		path, err = filepath.Abs(path)
+	}
+	if err != nil {
+		return text
+	}
+	return path
 }
 
 func (in *inputs) identify(text string) string {

@@ -102,6 +102,7 @@ func Merge(plan *Plan, parts []*results.Folder, into *results.Folder) (*Result, 
 		return nil, err
 	}
 	for _, part := range parts {
+		merged.recorded.fillFrom(plan.recorded(part))
 		for cell, runs := range plan.gather(part) {
 			for seed, summary := range runs {
 				if !settled(summary) || settled(merged.summaries[cell][seed]) {

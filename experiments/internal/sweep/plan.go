@@ -105,6 +105,15 @@ func (p *Plan) RunFolder(cell int, seed random.Seed) string {
 	return fmt.Sprintf("%s/seed-%d", p.Cells[cell].Folder, seed)
 }
 
+// RunLabel names a run for people.
+func (p *Plan) RunLabel(cell int, seed random.Seed) string {
+	var label string
+	for k, key := range p.Keys {
+		label += key + "=" + p.Cells[cell].Labels[k] + " "
+	}
+	return fmt.Sprintf("%sseed %d", label, seed)
+}
+
 // differences returns the values of own that are not those of other.
 func differences(other, own map[string]string) map[string]string {
 	differs := map[string]string{}

@@ -41,8 +41,7 @@ type Cell struct {
 	Verdict        *Verdict            `json:"verdict,omitempty"`
 }
 
-// tally takes summaries by cell and seed, with nil for a run that never began.
-func tally(plan *Plan, summaries [][]*results.Summary) *Result {
+func tally(plan *Plan, summaries table) *Result {
 	result := &Result{
 		Version: results.Version, Scenario: plan.Scenario, Status: worst(slices.Concat(summaries...)),
 		Keys: plan.Keys, Seeds: plan.Seeds, Warnings: plan.Warnings, Plan: plan,
@@ -62,9 +61,7 @@ func tally(plan *Plan, summaries [][]*results.Summary) *Result {
 		}
 		if planned.Baseline != i {
 			cell.VersusBaseline = samples[i].changes(samples[planned.Baseline])
-			if headline := plan.Kinds[planned.Kind].Headline; len(headline) > 0 {
-				cell.Verdict = samples[i].verdict(samples[planned.Baseline], headline[0])
-			}
+			cell.Verdict = samples[i].judge(samples[planned.Baseline], plan.Kinds[planned.Kind].Headline)
 		}
 		result.Cells = append(result.Cells, cell)
 	}

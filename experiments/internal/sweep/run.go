@@ -56,8 +56,8 @@ type Sweep struct {
 	grid   *scenario.Grid
 	plan   *Plan
 	folder *results.Folder
-	// summaries is indexed by cell and seed.
-	summaries [][]*results.Summary
+	// summaries has the runs that have a folder. Those in recorded count until they are run again.
+	summaries, recorded table
 }
 
 // Open begins the grid's sweep in a folder that this process holds, or takes up the one that is there.
@@ -69,7 +69,7 @@ func Open(grid *scenario.Grid, plan *Plan, folder *results.Folder) (*Sweep, erro
 	if err := folder.Write(PlanFile, results.JSON(plan)); err != nil {
 		return nil, err
 	}
-	return &Sweep{grid: grid, plan: plan, folder: folder, summaries: plan.gather(folder)}, nil
+	return &Sweep{grid: grid, plan: plan, folder: folder, summaries: plan.gather(folder), recorded: plan.recorded(folder)}, nil
 }
 
 // settled reports whether carrying out a run again would give the same. That is not known of one
@@ -110,6 +110,7 @@ func (s *Sweep) Run(ctx context.Context, jobs []Job, width int, execute Executor
 }
 
 func (s *Sweep) write() (*Result, error) {
+	s.summaries.fillFrom(s.recorded)
 	result := tally(s.plan, s.summaries)
 	return result, cmp.Or(
 		s.folder.Write(tableFile, results.CSV(result.rows())),

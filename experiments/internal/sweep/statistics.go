@@ -39,14 +39,18 @@ const (
 	// Unclear: the interval of the difference includes 0.
 	Unclear Outcome = "unclear"
 	OneSeed Outcome = "one-seed"
+	// TradeOff: the one that is better in the metric is worse in another, which guards it.
+	TradeOff Outcome = "trade-off"
 	// Incomplete: under some seed, the cell or its baseline has no completed run with the metric.
 	Incomplete Outcome = "incomplete"
 )
 
-// Verdict is the outcome in the kind's first headline metric.
+// Verdict is the outcome in the deciding metric.
 type Verdict struct {
 	Metric  string  `json:"metric"`
 	Outcome Outcome `json:"outcome"`
+	// Against is the other metric of a trade-off.
+	Against string `json:"against,omitempty"`
 }
 
 // sample holds a cell's figures for each seed, and nil where the run did not complete.
@@ -134,6 +138,23 @@ func (s sample) changes(baseline sample) map[string]Change {
 	}
 	return changes
 }
+
+// judge decides by the first of the headline metrics, under the guard of the others.
+func (s sample) judge(baseline sample, headline []kind.Metric) *Verdict {
+	if len(headline) == 0 {
+		return nil
+	}
+	verdict := s.verdict(baseline, headline[0])
+	for _, metric := range headline[1:] {
+		other := s.verdict(baseline, metric)
+		if metric.Guards && verdict.namesWinner() && other.namesWinner() && other.Outcome != verdict.Outcome {
+			verdict.Outcome, verdict.Against = TradeOff, metric.Name
+		}
+	}
+	return verdict
+}
+
+func (v *Verdict) namesWinner() bool { return v != nil && (v.Outcome == Better || v.Outcome == Worse) }
 
 func (s sample) verdict(baseline sample, metric kind.Metric) *Verdict {
 	if metric.Better == kind.Neither {

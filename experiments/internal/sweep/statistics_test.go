@@ -77,6 +77,27 @@ func TestVerdicts(t *testing.T) {
 	}
 }
 
+func TestNobodyWinsByGivingUp(t *testing.T) {
+	headline := []kind.Metric{{Name: "cost", Better: kind.Lower}, {Name: "success", Better: kind.Higher, Guards: true}}
+	twice := func(cost, success float64) sample {
+		return sample{{"cost": cost, "success": success}, {"cost": cost + 1, "success": success}}
+	}
+	thorough, lazy, clever := twice(100, 1), twice(2, 0.1), twice(10, 1)
+	for _, c := range []struct {
+		cell, baseline sample
+		want           Verdict
+	}{
+		{lazy, thorough, Verdict{"cost", TradeOff, "success"}},
+		{thorough, lazy, Verdict{"cost", TradeOff, "success"}},
+		{clever, thorough, Verdict{"cost", Better, ""}},
+		{twice(100, 0.5), clever, Verdict{"cost", Worse, ""}},
+	} {
+		if got := c.cell.judge(c.baseline, headline); *got != c.want {
+			t.Errorf("%v against %v: got %+v, want %+v", c.cell, c.baseline, got, c.want)
+		}
+	}
+}
+
 func TestWhatHasNoValueIsLeftOut(t *testing.T) {
 	if e := runs(4, math.NaN()).estimates()["x"]; e.Mean != 4 || e.N != 1 || e.CI95 != nil {
 		t.Errorf("one completed run gives %+v", e)

@@ -20,6 +20,7 @@ experiment:
   verification: none
   upkeep: 5m
 sweep:
+  metric: mean_discovery_hops
   seeds: 3
   vary:
     peers: [100, 400, 1600, 6400]

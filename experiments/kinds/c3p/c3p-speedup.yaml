@@ -17,6 +17,7 @@ experiment:
   verification: none
   upkeep: 30s
 sweep:
+  metric: speedup
   seeds: 1
   vary:
     experiment.application: [render, montecarlo]

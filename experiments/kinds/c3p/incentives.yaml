@@ -29,5 +29,6 @@ experiment:
     decay: 5%
   upkeep: 2m
 sweep:
+  metric: faulty_exchange_ratio
   vary:
     experiment.incentives: [false, true]

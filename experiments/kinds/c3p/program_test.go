@@ -101,6 +101,19 @@ func TestAProgramRunsOnlyWithConsentWhichReachesASweep(t *testing.T) {
 	}
 }
 
+func TestASweepDoesNotCarryOnWithAnotherProgram(t *testing.T) {
+	f := newFolder(t, "sh")
+	f.write("in.txt", "name\nada\nbob\ncy\n")
+	f.write("work.sh", "#!/bin/sh\ncat\n")
+	f.run("chmod", "+x work.sh")
+	f.scenario("input: in.txt, format: lines, program: [./work.sh]")
+	f.run(f.emulate(), "sweep job.yaml --seeds 1 --allow-exec --out out")
+	f.write("work.sh", "#!/bin/sh\nsort\n")
+	if output, err := f.try(f.emulate(), "sweep job.yaml --seeds 2 --allow-exec --out out"); err == nil || !strings.Contains(output, "experiment.program.0") {
+		t.Errorf("%v\n%s", err, output)
+	}
+}
+
 func TestFfmpegTranscodesAClipInParts(t *testing.T) {
 	f := newFolder(t, "ffmpeg")
 	f.run("ffmpeg", "-v error -f lavfi -i testsrc=size=64x48:rate=25:duration=2 -f lavfi -i sine=duration=2:sample_rate=8000 "+

@@ -19,6 +19,7 @@ experiment:
   upkeep: 10m
   liars: 10%
 sweep:
+  metric: jobs_misled
   vary:
     experiment.policy: [proximity, sampled]
     experiment.defence: [false, true]

@@ -21,6 +21,7 @@ experiment:
   ccr: 2
   upkeep: 10m
 sweep:
+  metric: messages_per_job
   vary:
     peers: [500, 1000, 2000, 3000]
     experiment.policy: [proximity, sampled]

@@ -30,7 +30,7 @@ func Kind() kind.Kind {
 		Scenarios: scenarios,
 		Headline: []kind.Metric{
 			{Name: "mean_response_s", Label: "response", Unit: kind.Seconds, Better: kind.Lower},
-			{Name: "jobs_completed", Label: "completed", Better: kind.Higher},
+			{Name: "jobs_completed", Label: "completed", Better: kind.Higher, Guards: true},
 			{Name: "jobs_unsatisfiable", Label: "unsatisfiable", Better: kind.Lower},
 			{Name: "jobs_misled", Label: "misled", Better: kind.Lower},
 			{Name: "messages_per_job", Label: "messages/job", Better: kind.Lower},

@@ -23,7 +23,7 @@ func Kind() kind.Kind {
 		Scenarios: scenarios,
 		Headline: []kind.Metric{
 			{Name: "messages_per_query", Label: "messages/query", Better: kind.Lower},
-			{Name: "success_rate", Label: "success", Unit: kind.Share, Better: kind.Higher},
+			{Name: "success_rate", Label: "success", Unit: kind.Share, Better: kind.Higher, Guards: true},
 			{Name: "mean_hops", Label: "hops", Better: kind.Lower},
 			{Name: "mean_response_s", Label: "response", Unit: kind.Seconds, Better: kind.Lower},
 			{Name: "query_bytes", Label: "query traffic", Unit: kind.Bytes, Better: kind.Lower},
