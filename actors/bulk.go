@@ -19,6 +19,10 @@ func SendBulk[M any](env *Env, to Addr, message M, size units.Size) {
 	node.Send(env.node(), node.Envelope{To: event.Addr(to), Bulk: size}, message)
 }
 
+// Receiving reports whether data from a [SendBulk] of that peer are coming in. A sender can ask for
+// this to tell a slow transfer from a lost one.
+func (e *Env) Receiving(from Addr) bool { return e.node().Receiving(event.Addr(from)) }
+
 // Download fetches size bytes from a server outside the emulation, and then calls done. Only the
 // peer's own downlink limits it, which it shares with other transfers.
 func (e *Env) Download(size units.Size, done func()) { e.node().Exchange(size, false, done) }

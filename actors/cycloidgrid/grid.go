@@ -76,6 +76,7 @@ var (
 	indexMessages     = actors.NewCounter("index_messages")
 	jobMessages       = actors.NewCounter("job_messages")
 
+	legsFailed = actors.NewCounter("legs_failed")
 	elections  = actors.NewCounter("elections")
 	promotions = actors.NewCounter("promotions")
 	rebuilds   = actors.NewCounter("clusters_rebuilt")
@@ -101,8 +102,9 @@ func (g *Grid) Program() actors.Program {
 			actors.OnMessage((*peer).onSurvey), actors.Replies[estimate](),
 			actors.OnRequest((*peer).onAssign), actors.OnRequest((*peer).onHeartbeat), actors.OnMessage((*peer).onResult),
 			actors.OnRequest((*peer).onGreeting), actors.OnMessage((*peer).onParcel), actors.OnMessage((*peer).onCarrying),
+			actors.OnRequest((*peer).onInquiry),
 			discoveryMessages, indexMessages, jobMessages,
-			elections, promotions, rebuilds, reruns, thirdVotes, discards, denials, oustings,
+			elections, promotions, rebuilds, reruns, legsFailed, thirdVotes, discards, denials, oustings,
 		},
 	}
 }

@@ -7,13 +7,8 @@ import (
 	"idlewild/workloads/units"
 )
 
-const (
-	// A holder of an input tries so many relays, and the host itself until it has failed mostFailures times.
-	relaysTried, mostFailures = 2, 4
-	// legSlack is how many times longer than on idle links a leg may take before it counts as lost.
-	// It doubles with each failure, so that crowded links get through in the end.
-	legSlack = 32
-)
+// A holder of an input tries so many relays, and the host itself until it has failed mostFailures times.
+const relaysTried, mostFailures = 2, 4
 
 func (p *peer) onParcel(_ actors.Addr, c parcel) {
 	for range p.grid.Tries {
@@ -53,29 +48,45 @@ func (p *peer) onGreeting(caller actors.Caller[station], _ greeting) {
 }
 
 // haul sends the input, and until the receipt comes watches the receiver and reassures the client.
+// However crowded the links, it gives up only if the receiver is silent or has nothing coming in.
 func (p *peer) haul(next station, c parcel, failures int) {
 	var watch actors.Timer
 	end := func(_ ack, ok bool) {
 		p.env.Cancel(watch)
 		if p.sending--; !ok {
+			legsFailed.Add(p.env, 1)
 			p.forward(c, failures+1)
 		}
 	}
-	limit := units.Seconds(service(p.station(), next, c.Size).Seconds() * float64(int(legSlack)<<failures))
-	c.Receipt = actors.Expect(p.env, plus(limit, p.grid.Patience()), end)
+	c.Receipt = actors.Expect(p.env, units.Forever, end)
+	arriving := plus(p.env.Now(), p.grid.Patience())
 	var beat func()
 	beat = func() {
 		watch = p.env.After(p.grid.Heartbeat, beat)
 		send(p, jobMessages, c.Client, carrying{c.Attempt})
-		p.ping(jobMessages, next.Addr, func(alive bool) {
-			if !alive && p.env.Cancel(c.Receipt.Token) {
-				p.dropLinks(next.Addr)
-				end(ack{}, false)
+		isDue := p.env.Now() >= arriving
+		call(p, p.insist(jobMessages), next.Addr, inquiry{}, func(incoming ack, roundTrip time.Duration, alive bool) {
+			if alive {
+				p.observe(incoming.Place, roundTrip)
 			}
+			if lost := !alive || isDue && !incoming.Accepted; !lost || !p.env.Cancel(c.Receipt.Token) {
+				return
+			}
+			if !alive {
+				p.dropLinks(next.Addr)
+			}
+			end(ack{}, false)
 		})
 	}
 	watch = p.env.After(p.grid.Heartbeat, beat)
 	p.sending++
 	jobMessages.Add(p.env, 1)
 	actors.SendBulk(p.env, next.Addr, c, c.Size)
+}
+
+// inquiry asks the receiver of an input whether data are coming in.
+type inquiry struct{}
+
+func (p *peer) onInquiry(caller actors.Caller[ack], _ inquiry) {
+	caller.Reply(p.env, p.ack(p.env.Receiving(caller.Addr)))
 }

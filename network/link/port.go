@@ -119,14 +119,26 @@ func (n *Network) Plot(port *Port, now time.Duration, from, to uint32) Course {
 	other := n.NewPort(to) // Only for its bandwidth, which never changes.
 	up, _ := port.Spare()
 	_, down := other.Spare()
-	course := Course{Delay: max(n.delay(from, to, &port.stream), n.least), Limit: min(up, down)}
-	if n.config.CoreBandwidth && n.details != nil {
-		course.Limit = min(course.Limit, max(n.details.Bottleneck(n.Router(from), n.Router(to)), slowestLink))
-	}
+	course := Course{Delay: max(n.delay(from, to, &port.stream), n.least), Limit: min(up, down, n.coreLimit(from, to))}
 	for _, spell := range n.spells {
 		if spell.lasts(now) {
 			course.Delay = min(course.Delay+min(spell.Delay, longestDelay), units.Forever/2)
 		}
 	}
 	return course
+}
+
+// IdleLimit is a [Course]'s Limit on links without background traffic.
+func (n *Network) IdleLimit(from, to uint32) units.Bandwidth {
+	sender, receiver := n.NewPort(from), n.NewPort(to)
+	up, _ := sender.Bandwidth()
+	_, down := receiver.Bandwidth()
+	return min(up, down, n.coreLimit(from, to))
+}
+
+func (n *Network) coreLimit(from, to uint32) units.Bandwidth {
+	if !n.config.CoreBandwidth || n.details == nil {
+		return units.Unlimited
+	}
+	return max(n.details.Bottleneck(n.Router(from), n.Router(to)), slowestLink)
 }

@@ -89,6 +89,11 @@ func (n *Node) Exchange(size units.Size, upload bool, done func()) {
 	}}, units.Unlimited)
 }
 
+// Receiving reports whether a transfer from a peer is coming in.
+func (n *Node) Receiving(from event.Addr) bool {
+	return n.bulk != nil && slices.ContainsFunc(n.bulk.incoming, func(t *transfer) bool { return t.begin.From == from })
+}
+
 func (n *Node) countTransfer(size units.Size, began time.Duration) {
 	n.station.Meters.Add(&bulkBytes, int64(size))
 	n.station.Meters.Histogram(&transferTime).Record(n.Now() - began)

@@ -109,8 +109,7 @@ func balancedInput(world *kind.World, g *cycloidgrid.Grid) float64 {
 			if !g.Direct {
 				next = cycloidgrid.NextRelay(census, at, target)
 			}
-			port := world.Network.NewPort(at.Addr.Peer())
-			secondsPerByte += 8 / float64(world.Network.Plot(&port, 0, at.Addr.Peer(), next.Addr.Peer()).Limit) / float64(sampled)
+			secondsPerByte += 8 / float64(world.Network.IdleLimit(at.Addr.Peer(), next.Addr.Peer())) / float64(sampled)
 			at = next
 		}
 	}
