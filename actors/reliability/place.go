@@ -3,9 +3,9 @@ package reliability
 import (
 	"math/rand/v2"
 	"slices"
+	"time"
 
 	"idlewild/actors"
-	"idlewild/actors/overlay/mesh"
 )
 
 const (
@@ -57,9 +57,9 @@ func (o *owner) sendProbes(t *task, wavesLeft int) {
 		return
 	}
 	for range o.Probes - len(t.gathering.candidates) {
-		o.onProbe(0, probe{o.env.Self(), t.id, mesh.WalkSteps})
+		o.onProbe(0, probe{o.env.Self(), t.id, o.Mesh.UniformSteps()})
 	}
-	t.gathering.deadline = o.env.After(o.Mesh.Timing.Timeout*mesh.WalkSteps/2, func() { o.sendProbes(t, wavesLeft-1) })
+	t.gathering.deadline = o.env.After(o.Mesh.Timing.Timeout*time.Duration(o.Mesh.UniformSteps())/2, func() { o.sendProbes(t, wavesLeft-1) })
 }
 
 func (o *owner) onOffer(from actors.Addr, m offer) {

@@ -82,7 +82,7 @@ func TestWalksDoNotFavourTheWellLinked(t *testing.T) {
 				atHub, other := 0, map[*Node]*Node{hub: leaf, leaf: hub}
 				for range walks {
 					at := hub
-					for next, left := at.Walk(WalkSteps); next != 0; next, left = at.Walk(left) {
+					for next, left := at.Walk(seekSteps); next != 0; next, left = at.Walk(left) {
 						at = other[at]
 					}
 					if at == hub {

@@ -8,9 +8,8 @@ import (
 	"idlewild/workloads/random"
 )
 
-// WalkSteps is the length of a walk with [Node.Walk] that ends at a nearly uniform peer. About half
-// of the steps are messages.
-const WalkSteps = 24
+// seekSteps is the length of a walk that looks for a neighbour.
+const seekSteps = 24
 
 // Hooks tell a protocol on the mesh what happens to its peer. Each may be nil.
 type Hooks struct {
@@ -60,7 +59,7 @@ func (n *Node) Join() {
 		n.greet(addr, hello{})
 	}
 	for i := len(n.lost); i > 0 && i < n.mesh.Degree; i++ {
-		Send(n.env, Upkeep, seek{self, WalkSteps}, n.lost[i%len(n.lost)])
+		Send(n.env, Upkeep, seek{self, seekSteps}, n.lost[i%len(n.lost)])
 	}
 }
 

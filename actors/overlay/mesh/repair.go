@@ -78,7 +78,7 @@ func (n *Node) onHello(caller actors.Caller[welcome], message hello) {
 
 func (n *Node) hasRoom() bool { return len(n.neighbours) < n.mesh.mostNeighbours() }
 
-func (n *Node) seekFor(seeker actors.Addr) { n.onSeek(0, seek{seeker, WalkSteps}) }
+func (n *Node) seekFor(seeker actors.Addr) { n.onSeek(0, seek{seeker, seekSteps}) }
 
 func (n *Node) onSeek(_ actors.Addr, s seek) {
 	if next, left := n.Walk(s.Steps); next != 0 {

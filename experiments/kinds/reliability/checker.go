@@ -17,6 +17,7 @@ const responseTime = "task_response"
 type checker struct {
 	world    *kind.World
 	model    *reliability.Model
+	probes   int
 	attempts []attempt
 	// running has the index of each busy host's attempt.
 	running  map[actors.Addr]int
@@ -46,7 +47,8 @@ type submission struct {
 
 func newChecker(world *kind.World, w *reliability.Workload) *checker {
 	return &checker{
-		world: world, model: &w.Model, running: map[actors.Addr]int{}, finished: map[reliability.Accepted]bool{},
+		probes: w.Probes,
+		world:  world, model: &w.Model, running: map[actors.Addr]int{}, finished: map[reliability.Accepted]bool{},
 		census: w.Model.NewCensus(), succeeded: world.NewTally(), judged: world.NewTally(),
 	}
 }
@@ -109,6 +111,10 @@ func (c *checker) judge(outcome *kind.Outcome) {
 	m.ratio("mean_offers", m["offers"], m["placements"])
 	outcome.Durations[responseTime] = c.responses
 	outcome.Checks["tasks_accepted_once"] = !c.unsound
+	if offers, known := m["mean_offers"]; known && offers < 2 && c.probes >= 4 {
+		outcome.Warnings = append(outcome.Warnings, fmt.Sprintf(
+			"a task had %.1f offers on average, which leaves a policy little to choose; raise experiment.degree, or give fewer tasks", offers))
+	}
 	if unfinished > 0 {
 		outcome.Warnings = append(outcome.Warnings, fmt.Sprintf(
 			"%d of %d tasks were unfinished at the end, and are left out of mean_response_s; submit fewer, or make the run longer",
