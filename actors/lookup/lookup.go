@@ -16,6 +16,8 @@ type Workload struct {
 	Overlay  overlay.Overlay
 	Timing   overlay.Timing
 	Schedule *Schedule
+	// Warmup is left out of the peers' loads.
+	Warmup time.Duration
 	// Keys has the keys that each founder owns at the start. If it is empty, there is no store.
 	Keys     map[actors.Addr][]overlay.ID
 	Replicas int
@@ -50,7 +52,7 @@ type (
 	Probed struct{ Answer }
 	// Acquainted lists a peer's neighbours.
 	Acquainted struct{ Neighbours []overlay.Contact }
-	// Served is how many requests of others' lookups a peer has handled by the end of the run.
+	// Served is how many requests of others' lookups a peer has handled since the warm-up.
 	Served struct{ Requests int }
 )
 

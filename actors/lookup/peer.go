@@ -16,6 +16,8 @@ type peer struct {
 	// next is the number of the peer's next lookup.
 	next   uint32
 	joined bool
+	// warmLoad is what the peer had served when the warm-up ended.
+	warmLoad int
 }
 
 // Start implements actors.Peer.
@@ -23,10 +25,13 @@ func (p *peer) Start() {
 	p.router.Join(p.onJoined)
 	schedule := p.workload.Schedule
 	p.next = schedule.first[p.env.Self().Peer()]
-	for p.next != none && schedule.time(p.next) < p.env.Now() {
+	for p.next != none && schedule.Due(p.next) < p.env.Now() {
 		p.next = schedule.after[p.next]
 	}
 	p.awaitTurn()
+	if warmup := p.workload.Warmup; warmup > p.env.Now() && p.values != nil {
+		p.env.After(warmup-p.env.Now(), func() { p.warmLoad = p.router.Load() })
+	}
 	if audit := p.workload.Audit; audit != nil {
 		p.env.After(audit.RollCall-p.env.Now(), p.nameNeighbours)
 		p.env.After(audit.ProbeAt-p.env.Now(), p.probe)
@@ -49,7 +54,7 @@ func (p *peer) onJoined() {
 
 func (p *peer) awaitTurn() {
 	if p.next != none {
-		p.env.After(p.workload.Schedule.time(p.next)-p.env.Now(), p.ask)
+		p.env.After(p.workload.Schedule.Due(p.next)-p.env.Now(), p.ask)
 	}
 }
 
@@ -99,7 +104,7 @@ func (p *peer) Leave() {
 
 // Snapshot implements actors.Snapshotter.
 func (p *peer) Snapshot() {
-	actors.Emit(p.env, Served{p.router.Load()})
+	actors.Emit(p.env, Served{p.router.Load() - p.warmLoad})
 	if p.workload.Audit != nil {
 		p.nameNeighbours()
 	}

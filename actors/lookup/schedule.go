@@ -1,6 +1,7 @@
 package lookup
 
 import (
+	"iter"
 	"math"
 	"time"
 
@@ -32,7 +33,7 @@ func NewSchedule(timeline *churn.Timeline, peers, lookups int, from, until time.
 	var live []uint32
 	place, events := make([]uint32, peers), timeline.Events
 	for number := range uint32(lookups) {
-		for at := s.time(number); len(events) > 0 && events[0].At <= at; events = events[1:] {
+		for at := s.Due(number); len(events) > 0 && events[0].At <= at; events = events[1:] {
 			if peer := events[0].Peer; events[0].Change == churn.Join {
 				place[peer], live = uint32(len(live)), append(live, peer)
 			} else {
@@ -48,6 +49,16 @@ func NewSchedule(timeline *churn.Timeline, peers, lookups int, from, until time.
 	return s
 }
 
-func (s *Schedule) time(number uint32) time.Duration {
+// Of yields the numbers of a peer's lookups, in order.
+func (s *Schedule) Of(peer uint32) iter.Seq[uint32] {
+	return func(yield func(uint32) bool) {
+		for number := s.first[peer]; number != none && yield(number); {
+			number = s.after[number]
+		}
+	}
+}
+
+// Due returns when the user asks for a lookup. A stalled peer begins it later, or never.
+func (s *Schedule) Due(number uint32) time.Duration {
 	return s.from + time.Duration((float64(number)+0.5)*s.gap)
 }

@@ -115,9 +115,11 @@ type World struct {
 	MedianSession time.Duration
 	// FaultsOver is when the last fault ends, or 0 without faults.
 	FaultsOver time.Duration
-	Hosts      *hosts.Population
-	Timeline   *churn.Timeline
-	Network    *link.Network
+	// FaultsBegin has the time at which each fault begins, in order.
+	FaultsBegin []time.Duration
+	Hosts       *hosts.Population
+	Timeline    *churn.Timeline
+	Network     *link.Network
 	// AllowExec says that the user gave --allow-exec. Without it, a kind must start no program that
 	// a scenario names.
 	AllowExec bool

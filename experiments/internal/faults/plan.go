@@ -147,12 +147,16 @@ func (p *planner) holdBack(fault *Fault, effect *Effect, seed random.Seed, at ti
 		return setting.Errorf("", "make the crowds smaller", "the flash crowds add up to %.4g%% of the peers", 100*claimed)
 	}
 	crowd := free[:min(len(free), shareOf(*fault.Join, p.Network.Peers()))]
+	endings := lastSessions(p.Timeline)
 	for i, peer := range crowd {
 		p.roster.peers[peer].holds++
 		p.roster.schedule(turn(fault, at, i, len(crowd)), func() {
 			p.roster.peers[peer].wanted = true
 			p.roster.release(peer)
 			effect.hits = append(effect.hits, p.roster.now)
+			if last, goes := endings[peer]; goes && last.end.At <= p.roster.now {
+				p.roster.replay(last)
+			}
 		})
 	}
 	return nil

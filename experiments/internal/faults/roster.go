@@ -73,6 +73,33 @@ func (r *roster) follow(e churn.Event) {
 	}
 }
 
+// session is a peer's stay under the churn.
+type session struct {
+	began time.Duration
+	end   churn.Event
+}
+
+// lastSessions returns the last session of each peer that the churn takes away for good.
+func lastSessions(timeline *churn.Timeline) map[uint32]session {
+	joined, last := map[uint32]time.Duration{}, map[uint32]session{}
+	for _, e := range timeline.Events {
+		if e.Change == churn.Join {
+			joined[e.Peer] = e.At
+			delete(last, e.Peer)
+		} else {
+			last[e.Peer] = session{joined[e.Peer], e}
+		}
+	}
+	return last
+}
+
+// replay ends, after its length from now, a session that passed while its peer was held away.
+func (r *roster) replay(s session) {
+	r.schedule(later(r.now, max(s.end.At-s.began, 1)), func() {
+		r.alone(s.end.Peer, func() { r.follow(churn.Event{At: r.now, Peer: s.end.Peer, Change: s.end.Change}) })
+	})
+}
+
 // release ends one hold on a peer.
 func (r *roster) release(peer uint32) {
 	r.alone(peer, func() {

@@ -33,7 +33,11 @@ func disturb(world *kind.World, s *scenario.Scenario, owners int) (*faults.Plan,
 	world.Network.Disturb(plan.Spells...)
 	for _, effect := range plan.Effects {
 		world.FaultsOver = max(world.FaultsOver, effect.Until)
+		if effect.Kind != faults.Calm {
+			world.FaultsBegin = append(world.FaultsBegin, effect.At)
+		}
 	}
+	slices.Sort(world.FaultsBegin)
 	return plan, nil
 }
 
@@ -79,6 +83,7 @@ func (r *Run) reportFaults(summary *results.Summary, end time.Duration) {
 	happened := slices.DeleteFunc(slices.Clone(r.effects), func(e faults.Effect) bool { return e.At >= end })
 	slices.SortStableFunc(happened, func(a, b faults.Effect) int { return cmp.Compare(a.At, b.At) })
 	var troubled []period
+	allJudged := true
 	for _, effect := range happened {
 		fault := results.Fault{
 			Kind: string(effect.Kind), AtS: effect.At.Seconds(), UntilS: min(effect.Until, end).Seconds(),
@@ -89,11 +94,18 @@ func (r *Run) reportFaults(summary *results.Summary, end time.Duration) {
 			if i := slices.IndexFunc(happened, func(e faults.Effect) bool { return e.At > effect.Until && e.Kind != faults.Calm }); i >= 0 {
 				next = happened[i].At
 			}
-			troubled = append(troubled, judgeRecovery(&fault, r.curves[0], period{effect.At, effect.Until}, next, troubled))
+			during := period{effect.At, effect.Until}
+			troubled = append(troubled, judgeRecovery(&fault, r.curves[0], during, next, troubled))
+			if r.curves[0].missed(during, troubled[len(troubled)-1].until) {
+				fault.Gauge, fault.Before, fault.Lowest, fault.RecoveryS, troubled[len(troubled)-1] = "", nil, nil, nil, during
+				allJudged = false
+				summary.Warnings = append(summary.Warnings, fmt.Sprintf(
+					"%s was not measured around the %s at %s, so its recovery is not judged", r.curves[0].Name, effect.Kind, units.Format(effect.At)))
+			}
 		}
 		summary.Faults = append(summary.Faults, fault)
 	}
-	addRecoveryMetrics(summary)
+	addRecoveryMetrics(summary, allJudged)
 }
 
 // judgeRecovery fills in how the health fared, and returns the period in which it was not normal.
@@ -116,7 +128,7 @@ func judgeRecovery(fault *results.Fault, health curve, during period, next time.
 }
 
 // addRecoveryMetrics gives recovery_s only if it covers every fault, so that no mean hides one.
-func addRecoveryMetrics(summary *results.Summary) {
+func addRecoveryMetrics(summary *results.Summary, allJudged bool) {
 	var judged, unrecovered, slowest float64
 	for _, fault := range summary.Faults {
 		if fault.Gauge == "" {
@@ -131,7 +143,7 @@ func addRecoveryMetrics(summary *results.Summary) {
 	if judged > 0 {
 		summary.Metrics["faults_unrecovered"] = unrecovered
 	}
-	if judged > 0 && unrecovered == 0 {
+	if allJudged && judged > 0 && unrecovered == 0 {
 		summary.Metrics["recovery_s"] = slowest
 	}
 }

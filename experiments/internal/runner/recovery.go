@@ -66,3 +66,14 @@ func (c curve) recover(fault period, next time.Duration, floor float64) (at time
 	}
 	return at, lowest, steady > 0
 }
+
+// missed reports whether the readings cannot tell how long a recovery took: they ended before the
+// fault, or began well after it, when the gauge was back already.
+func (c curve) missed(fault period, backAt time.Duration) bool {
+	taken := slices.DeleteFunc(slices.Clone(c.readings), func(r reading) bool { return r.whole == 0 })
+	if len(taken) == 0 || taken[len(taken)-1].span.until <= fault.from {
+		return true
+	}
+	first := taken[0].span
+	return backAt == first.from && first.from-(first.until-first.from) > fault.until
+}

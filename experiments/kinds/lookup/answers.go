@@ -16,11 +16,14 @@ const correctLatency = "correct_lookup_latency"
 
 // answers judges each lookup when its asker has the answer.
 type answers struct {
-	world   *kind.World
-	members *members
-	open    map[uint32]question
+	world    *kind.World
+	members  *members
+	schedule *lookup.Schedule
+	// begun is by number, and open has the askers that still wait.
+	begun []bool
+	open  map[uint32]actors.Addr
 
-	// The tallies go by the time of asking.
+	// The tallies go by the time that row gives.
 	correct, wrong, timedOut, hops, timeouts, waited *kind.Tally
 
 	latencies []time.Duration
@@ -30,14 +33,9 @@ type answers struct {
 	loads          []int
 }
 
-type question struct {
-	asker actors.Addr
-	at    time.Duration
-}
-
-func newAnswers(world *kind.World, members *members) *answers {
+func newAnswers(world *kind.World, members *members, schedule *lookup.Schedule, lookups int) *answers {
 	return &answers{
-		world: world, members: members, open: map[uint32]question{},
+		world: world, members: members, schedule: schedule, begun: make([]bool, lookups), open: map[uint32]actors.Addr{},
 		correct: world.NewTally(), wrong: world.NewTally(), timedOut: world.NewTally(),
 		hops: world.NewTally(), timeouts: world.NewTally(), waited: world.NewTally(),
 	}
@@ -45,28 +43,40 @@ func newAnswers(world *kind.World, members *members) *answers {
 
 func (a *answers) rules() actors.Rule {
 	return actors.Protocol{
-		actors.OnRecord(func(at time.Duration, from actors.Addr, r lookup.Asked) { a.open[r.Number] = question{from, at} }),
+		actors.OnRecord(func(_ time.Duration, from actors.Addr, r lookup.Asked) {
+			a.begun[r.Number], a.open[r.Number] = true, from
+		}),
 		actors.OnRecord(a.answered),
 		actors.OnRecord(func(_ time.Duration, _ actors.Addr, r lookup.Served) { a.loads = append(a.loads, r.Requests) }),
 	}
 }
 
+// row returns the time under which a lookup is tallied: that of asking, or of a fault that began
+// before its answer. The fault's damage would otherwise spoil the rows that show the health before it.
+func (a *answers) row(asked, answered time.Duration) time.Duration {
+	if i, _ := slices.BinarySearch(a.world.FaultsBegin, asked); i < len(a.world.FaultsBegin) && a.world.FaultsBegin[i] <= answered {
+		return a.world.FaultsBegin[i]
+	}
+	return asked
+}
+
 func (a *answers) answered(at time.Duration, asker actors.Addr, r lookup.Answered) {
-	asked := a.open[r.Number].at
+	asked := a.schedule.Due(r.Number)
+	row := a.row(asked, at)
 	delete(a.open, r.Number)
 	a.members.advance(at)
 	switch {
 	case !r.OK:
-		a.timedOut.Add(asked, 1)
+		a.timedOut.Add(row, 1)
 		return
 	case r.Route.Owner != a.members.census.Owner(r.Key):
-		a.wrong.Add(asked, 1)
+		a.wrong.Add(row, 1)
 		return
 	}
-	a.correct.Add(asked, 1)
-	a.hops.Add(asked, float64(r.Route.Hops))
-	a.timeouts.Add(asked, float64(r.Route.Timeouts))
-	a.waited.Add(asked, float64(at-asked)/float64(time.Millisecond))
+	a.correct.Add(row, 1)
+	a.hops.Add(row, float64(r.Route.Hops))
+	a.timeouts.Add(row, float64(r.Route.Timeouts))
+	a.waited.Add(row, float64(at-asked)/float64(time.Millisecond))
 	a.latencies = append(a.latencies, at-asked)
 	if from, to := asker.Peer(), r.Route.Owner.Addr.Peer(); from != to {
 		a.routed += (at - asked).Seconds()
@@ -89,16 +99,39 @@ func (a *answers) gauges() []kind.Gauge {
 	}
 }
 
-func (a *answers) judge(outcome *kind.Outcome) {
-	var abandoned, unanswered float64
-	for _, q := range a.open { // Counts are the same in any order.
-		if a.members.live(q.asker) {
-			unanswered++
-			a.timedOut.Add(q.at, 1)
-		} else {
+// closeAll settles the lookups without an answer, among them those that a stalled peer never began.
+func (a *answers) closeAll(end time.Duration) (unanswered, abandoned, neverBegun float64) {
+	settle := func(due time.Duration, askerStayed bool) {
+		if !askerStayed {
 			abandoned++
+			return
+		}
+		unanswered++
+		a.timedOut.Add(a.row(due, end), 1)
+	}
+	for number, asker := range a.open { // Counts are the same in any order.
+		settle(a.schedule.Due(number), a.members.live(asker))
+	}
+	changedAt := make([]time.Duration, a.world.Peers)
+	for _, e := range a.world.Timeline.Events {
+		if e.At < end {
+			changedAt[e.Peer] = e.At
 		}
 	}
+	for peer, changed := range changedAt {
+		for number := range a.schedule.Of(uint32(peer)) {
+			if due := a.schedule.Due(number); !a.begun[number] && due < end {
+				neverBegun++
+				settle(due, changed <= due)
+			}
+		}
+	}
+	return unanswered, abandoned, neverBegun
+}
+
+func (a *answers) judge(outcome *kind.Outcome) {
+	unanswered, abandoned, neverBegun := a.closeAll(outcome.End)
+	outcome.Metrics["lookups"] += neverBegun
 	if unanswered > 0 {
 		outcome.Warnings = append(outcome.Warnings, fmt.Sprintf(
 			"%.0f lookups were still under way at the end, and count as timed out; make the run longer", unanswered))

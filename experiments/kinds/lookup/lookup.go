@@ -71,10 +71,13 @@ func (s *settings) trial(world *kind.World, net overlay.Overlay, timing overlay.
 		return nil, err
 	}
 	members := newMembers(world, net)
-	answers := newAnswers(world, members)
+	answers := newAnswers(world, members, schedule, s.Lookups)
 	keys := newKeys(s.Keys, world.Seed, members)
-	workload := &lookup.Workload{Overlay: net, Timing: timing, Schedule: schedule, Keys: keys.founding, Replicas: s.replicas()}
+	workload := &lookup.Workload{Overlay: net, Timing: timing, Schedule: schedule, Warmup: world.Warmup, Keys: keys.founding, Replicas: s.replicas()}
 	trial := &kind.Trial{Warnings: s.OverlayWarnings(world), Gauges: answers.gauges()}
+	if s.Keys > 0 && len(keys.all) == 0 {
+		trial.Warnings = append(trial.Warnings, "no peer is there at time 0 to hold the keys, so the store is left out; use joins: at-start or another seed")
+	}
 	rules := actors.Protocol{members.rules(), answers.rules(), keys.rules()}
 	judges := []func(*kind.Outcome){members.finish, answers.judge, keys.judge}
 	if s.Verify {

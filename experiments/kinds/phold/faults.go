@@ -1,10 +1,24 @@
 package phold
 
-import "idlewild/experiments/kind"
+import (
+	"idlewild/experiments/kind"
+	"idlewild/workloads/churn"
+)
 
 func stress(*kind.World) kind.Stress { return kind.Stress{Peers: 100, Settings: "duration: 2s"} }
 
 // pace does not recover from a fault that loses messages, because nothing replaces them.
-var pace = kind.Gauge{Name: "messages_per_peer_s", Read: func(in kind.Interval) (part, whole float64) {
-	return float64(in.Counters["messages"]), float64(in.LivePeers) * (in.To - in.From).Seconds()
-}}
+func pace(timeline *churn.Timeline) kind.Gauge {
+	events, live := timeline.Events, 0.0
+	return kind.Gauge{Name: "messages_per_peer_s", Read: func(in kind.Interval) (messages, peerSeconds float64) {
+		peerSeconds = live * (in.To - in.From).Seconds()
+		for ; len(events) > 0 && events[0].At < in.To; events = events[1:] {
+			step := 1.0
+			if events[0].Change != churn.Join {
+				step = -1
+			}
+			live, peerSeconds = live+step, peerSeconds+step*(in.To-events[0].At).Seconds()
+		}
+		return float64(in.Counters["messages"]), peerSeconds
+	}}
+}
