@@ -1,6 +1,7 @@
 package actors
 
 import (
+	"cmp"
 	"time"
 
 	"idlewild/workloads/random"
@@ -8,7 +9,7 @@ import (
 
 // Backoff spaces out attempts that keep failing.
 type Backoff struct {
-	// First and Longest bound the mean pause.
+	// First and Longest bound the mean pause. Without Longest it does not grow.
 	First, Longest time.Duration
 }
 
@@ -19,7 +20,7 @@ func (b Backoff) Pause(env *Env, failures int) time.Duration {
 	for ; failures > 1 && mean < b.Longest; failures-- {
 		mean *= 2
 	}
-	return Around(env, min(mean, b.Longest))
+	return Around(env, min(mean, cmp.Or(b.Longest, b.First)))
 }
 
 // Around returns a random time from a half to one and a half of mean.

@@ -4,7 +4,8 @@
 //
 // A message is a plain struct with exported fields, which holds numbers, strings, and slices,
 // arrays, pointers or structs of those, but no maps. It is encoded as msgpack when it is sent, and
-// the receiver gets a copy of its own. A [Protocol] lists the method that handles each type:
+// the receiver gets a copy of its own. A type may encode itself, by msgpack's interfaces or by
+// MarshalBinary and UnmarshalBinary. A [Protocol] lists the method that handles each type:
 //
 //	var Protocol = actors.Protocol{
 //		actors.OnMessage((*peer).onRumour),

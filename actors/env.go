@@ -40,7 +40,7 @@ type callback func()
 func (f callback) Fire() { f() }
 
 // After calls f once delay has passed. Timers that are due together fire in the order in which
-// they were set, after the messages of that instant.
+// they were set, after the messages of that instant. A negative delay counts as none.
 func (e *Env) After(delay time.Duration, f func()) Timer {
 	return Timer(e.node().After(delay, callback(f)))
 }

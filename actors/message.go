@@ -8,6 +8,7 @@ import (
 )
 
 // Send sends a message that an [OnMessage] rule handles. Nothing tells the sender whether it arrives.
+// One to the peer itself uses no link, and is not counted as a message.
 func Send[M any](env *Env, to Addr, message M) {
 	node.Send(env.node(), node.Envelope{To: event.Addr(to)}, message)
 }

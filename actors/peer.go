@@ -23,7 +23,8 @@ type Leaver interface {
 
 // Snapshotter is a Peer whose final state a checker wants to see.
 type Snapshotter interface {
-	// Snapshot is called on each live peer when the run has stopped. It may only [Emit].
+	// Snapshot is called on each live peer when the run has stopped. It may [Emit] and add to metrics;
+	// its messages and timers are dropped.
 	Snapshot()
 }
 

@@ -3,6 +3,8 @@ package actors
 import (
 	"fmt"
 	"reflect"
+	"runtime"
+	"strings"
 
 	"idlewild/actors/internal/event"
 	"idlewild/actors/internal/node"
@@ -31,27 +33,37 @@ func (f ruleFunc) Declare(c *node.Catalog) { f(c) }
 
 // OnMessage hands messages of type M to a method of the Peer, or of a state that it has attached.
 func OnMessage[S, M any](handle func(state *S, from Addr, message M)) Rule {
-	return handler[S, M](false, func(n *node.Node, item event.Item) {
+	return handler[S, M](nameOf(handle), false, func(n *node.Node, item event.Item) {
 		handle(node.Part[*S](n), Addr(item.From), node.Decode[M](n.Station(), item))
 	})
 }
 
 // OnRequest is [OnMessage] for requests of type Q, whose replies have type R.
 func OnRequest[S, Q, R any](handle func(state *S, caller Caller[R], request Q)) Rule {
-	return Protocol{Replies[R](), handler[S, Q](true, func(n *node.Node, item event.Item) {
+	return Protocol{Replies[R](), handler[S, Q](nameOf(handle), true, func(n *node.Node, item event.Item) {
 		caller := Caller[R]{Addr: Addr(item.From), Token: Timer(item.Token)}
 		handle(node.Part[*S](n), caller, node.Decode[Q](n.Station(), item))
 	})}
 }
 
-func handler[S, M any](isRequest bool, handle func(*node.Node, event.Item)) Rule {
+// nameOf returns a function's name, or nothing for a literal, which inlining may give several.
+func nameOf[F any](function F) string {
+	if name := runtime.FuncForPC(reflect.ValueOf(function).Pointer()).Name(); !strings.Contains(name, ".func") {
+		return name
+	}
+	return ""
+}
+
+func handler[S, M any](name string, isRequest bool, handle func(*node.Node, event.Item)) Rule {
 	return ruleFunc(func(c *node.Catalog) {
 		t, receiver := node.Declare[M](c), reflect.TypeFor[S]()
 		if t.Handle != nil && (t.Receiver != receiver || t.IsRequest != isRequest) {
 			c.Refuse(fmt.Errorf("%v has handlers in both %v and %v; give each a type of its own",
 				reflect.TypeFor[M](), t.Receiver, receiver))
+		} else if t.Handler != "" && name != "" && t.Handler != name {
+			c.Refuse(fmt.Errorf("%v has two handlers, %s and %s; keep one, and let it call the other", reflect.TypeFor[M](), t.Handler, name))
 		}
-		t.Handle, t.Receiver, t.IsRequest = handle, receiver, isRequest
+		t.Handle, t.Handler, t.Receiver, t.IsRequest = handle, name, receiver, isRequest
 	})
 }
 

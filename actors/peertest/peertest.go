@@ -75,6 +75,9 @@ func New(t testing.TB, config Config) *World {
 // Schedule adds a change to the timeline. Each peer's changes must be added in order.
 func (w *World) Schedule(at time.Duration, peer uint32, change churn.Change) {
 	w.t.Helper()
+	if int(peer) >= w.Hosts.Len() {
+		w.t.Fatalf("there is no peer %d among %d, which count from 0", peer, w.Hosts.Len())
+	}
 	var last churn.Event
 	for _, e := range w.Timeline.Events {
 		if e.Peer == peer {

@@ -36,6 +36,9 @@ type task struct {
 
 // Begin starts on a task after a pause. The volunteer must be idle.
 func (v *Volunteer) Begin(work span.Span, pause time.Duration) {
+	if !v.task.Empty() {
+		panic("Begin needs an idle volunteer; call it once for each Seek")
+	}
 	v.failures = 0
 	v.task = task{Span: work, reached: work.From}
 	v.stamp()
@@ -77,6 +80,9 @@ func (v *Volunteer) Divisible() bool {
 
 // Yield gives up the end of a divisible task, and pauses for the cost of a steal.
 func (v *Volunteer) Yield(size units.Work) span.Span {
+	if !v.Divisible() {
+		panic("Yield needs a task that is Divisible; ask that first")
+	}
 	given := span.Span{From: v.task.To - min(max(size, 1), v.Left().Size()-1), To: v.task.To}
 	v.task.To = given.From
 	v.pause()

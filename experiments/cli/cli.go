@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -120,10 +121,24 @@ func (a *app) root() *cobra.Command {
 	return root
 }
 
-// examples puts the program's name before each command line.
+// examples puts the program's name before each command line. A user's own program leaves out those
+// with a built-in scenario that it lacks.
 func (a *app) examples(lines ...string) string {
+	first, _, _ := strings.Cut(lines[0], " ")
+	if lines = slices.DeleteFunc(lines, a.lacksScenario); len(lines) == 0 {
+		lines = []string{first + " mine.yaml"}
+	}
 	prefix := "  " + filepath.Base(a.program) + " "
 	return prefix + strings.Join(lines, "\n"+prefix)
+}
+
+func (a *app) lacksScenario(example string) bool {
+	words := strings.Fields(example)
+	if !slices.Contains([]string{"run", "sweep", "stress", "check", "show", "topology"}, words[0]) || strings.HasSuffix(words[1], ".yaml") {
+		return false
+	}
+	_, has := a.catalog.Builtin(words[1])
+	return !has
 }
 
 // print writes document with --json, and else text.

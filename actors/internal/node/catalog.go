@@ -17,6 +17,8 @@ import (
 type Type struct {
 	// Handle takes a message or a request, and is nil if no protocol does.
 	Handle func(n *Node, item event.Item)
+	// Handler is the name of the function that Handle calls, if it has one.
+	Handler string
 	// Receiver is the type whose method Handle calls.
 	Receiver reflect.Type
 	// IsRequest says that Handle answers.

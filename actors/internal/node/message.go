@@ -3,6 +3,7 @@ package node
 import (
 	"fmt"
 	"math"
+	"reflect"
 	"unsafe"
 
 	"github.com/zeebo/xxh3"
@@ -44,6 +45,8 @@ func (t *Type) accepts(envelope Envelope) bool {
 func misuse[M any](t *Type, envelope Envelope, message M) string {
 	rule := "actors.OnMessage"
 	switch {
+	case reflect.TypeFor[M]().Kind() == reflect.Interface:
+		return fmt.Sprintf("%T was sent as the interface %v; send it as its concrete type", message, reflect.TypeFor[M]())
 	case envelope.IsReply:
 		rule = "actors.Replies"
 	case envelope.Token != 0:

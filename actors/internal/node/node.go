@@ -5,6 +5,7 @@ package node
 
 import (
 	"fmt"
+	"reflect"
 	"time"
 
 	"go.uber.org/zap"
@@ -102,7 +103,14 @@ func (n *Node) Log() *zap.Logger {
 }
 
 // Attach lets state receive the messages whose handlers are its methods.
-func (n *Node) Attach(state any) { n.parts = append(n.parts, state) }
+func (n *Node) Attach(state any) {
+	for _, part := range n.parts {
+		if part != state && reflect.TypeOf(part) == reflect.TypeOf(state) {
+			panic(fmt.Sprintf("a %T is attached already, and would get all its messages; give the second a type of its own", state))
+		}
+	}
+	n.parts = append(n.parts, state)
+}
 
 // Part returns the peer itself or the attached state that has type P.
 func Part[P any](n *Node) P {

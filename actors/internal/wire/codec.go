@@ -20,6 +20,8 @@ type Codec struct {
 	in      reader
 	encoder *msgpack.Encoder
 	decoder *msgpack.Decoder
+	// depth counts the pointers that lead to the value being encoded.
+	depth int
 }
 
 // NewCodec returns a ready codec.
@@ -34,7 +36,7 @@ func NewCodec() *Codec {
 
 // Encode returns the encoding of the value that p points to, valid until the next call.
 func (c *Codec) Encode(plan *Plan, p unsafe.Pointer) ([]byte, error) {
-	c.out.bytes = c.out.bytes[:0]
+	c.out.bytes, c.depth = c.out.bytes[:0], 0
 	err := plan.encode(c, p)
 	return c.out.bytes, err
 }

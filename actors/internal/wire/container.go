@@ -93,13 +93,21 @@ func sliceCoder(t reflect.Type, elements sequence) coder {
 	}
 }
 
+// deepest is far below the depth at which the stack would overflow.
+const deepest = 10_000
+
 func pointerCoder(target reflect.Type, element *Plan) coder {
 	return coder{
 		encode: func(c *Codec, p unsafe.Pointer) error {
 			if *(*unsafe.Pointer)(p) == nil {
 				return c.encoder.EncodeNil()
 			}
-			return element.encode(c, *(*unsafe.Pointer)(p))
+			if c.depth++; c.depth > deepest {
+				return fmt.Errorf("more than %d pointers lead to a %v; a message cannot hold a cycle", deepest, target)
+			}
+			err := element.encode(c, *(*unsafe.Pointer)(p))
+			c.depth--
+			return err
 		},
 		decode: func(c *Codec, p unsafe.Pointer) error {
 			if code, err := c.decoder.PeekCode(); err != nil || code == msgpcode.Nil {

@@ -35,7 +35,7 @@ func delegate(to coder) []step { return []step{{coder: &to}} }
 
 func (known planner) steps(t reflect.Type) ([]step, error) {
 	if encodesItself(t) {
-		return delegate(libraryCoder(t)), nil
+		return delegate(libraryCoder(t)), checkOwnEncoding(t)
 	}
 	if scalar, ok := scalarSteps[t.Kind()]; ok {
 		return []step{scalar}, nil
@@ -63,6 +63,25 @@ func encodesItself(t reflect.Type) bool {
 		reflect.TypeFor[msgpack.Marshaler](),
 		reflect.TypeFor[encoding.BinaryMarshaler](),
 	}, reflect.PointerTo(t).Implements)
+}
+
+// checkOwnEncoding refuses a type that would lose data, or could not be read back.
+func checkOwnEncoding(t reflect.Type) error {
+	if t.Kind() == reflect.Struct && t.NumField() > 1 {
+		for f := range t.Fields() {
+			if f.Anonymous && (encodesItself(f.Type) || f.Type.Kind() == reflect.Pointer && encodesItself(f.Type.Elem())) {
+				return fmt.Errorf("%v embeds %v, whose own encoding would leave the other fields out; give that field a name", t, f.Type)
+			}
+		}
+	}
+	if !slices.ContainsFunc([]reflect.Type{
+		reflect.TypeFor[msgpack.CustomDecoder](),
+		reflect.TypeFor[msgpack.Unmarshaler](),
+		reflect.TypeFor[encoding.BinaryUnmarshaler](),
+	}, reflect.PointerTo(t).Implements) {
+		return fmt.Errorf("%v encodes itself, but cannot decode itself; add the matching method", t)
+	}
+	return nil
 }
 
 func libraryCoder(t reflect.Type) coder {

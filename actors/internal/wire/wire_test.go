@@ -94,11 +94,29 @@ func TestTypesThatWouldNotArriveWholeAreRefused(t *testing.T) {
 	for want, value := range map[string]reflect.Type{
 		"is a map":        reflect.TypeFor[struct{ Deep []map[int]int }](),
 		"is not exported": reflect.TypeOf(struct{ hops int }{hops: 1}),
-		"cannot be sent":  reflect.TypeFor[struct{ Callback func() }](),
+		"give that field a name": reflect.TypeFor[struct {
+			time.Time
+			Term int
+		}](),
+		"cannot decode itself": reflect.TypeFor[oneWay](),
+		"cannot be sent":       reflect.TypeFor[struct{ Callback func() }](),
 	} {
 		if _, err := NewPlan(value); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v: got %v, want %q", value, err, want)
 		}
+	}
+}
+
+type oneWay struct{}
+
+func (oneWay) MarshalBinary() ([]byte, error) { return nil, nil }
+
+func TestACycleIsRefused(t *testing.T) {
+	type ring struct{ Next *ring }
+	var loop ring
+	loop.Next = &loop
+	if _, err := NewCodec().Encode(planFor[ring](t), unsafe.Pointer(&loop)); err == nil || !strings.Contains(err.Error(), "cycle") {
+		t.Errorf("got %v", err)
 	}
 }
 

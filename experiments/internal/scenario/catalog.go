@@ -38,6 +38,9 @@ func NewCatalog(kinds ...kind.Kind) (*Catalog, error) {
 		if k.Name == "" || k.New == nil || slices.Contains(c.kindNames(), k.Name) {
 			return nil, fmt.Errorf("kind %q needs a name of its own and a New function", k.Name)
 		}
+		if err := binding.CheckDeclaration(defaults(k)); err != nil {
+			return nil, fmt.Errorf("settings of kind %s: %w", k.Name, err)
+		}
 		c.kinds = append(c.kinds, k)
 		if err := c.addBuiltins(k); err != nil {
 			return nil, fmt.Errorf("scenarios of kind %s: %w", k.Name, err)

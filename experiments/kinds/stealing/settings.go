@@ -3,6 +3,7 @@ package stealing
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strings"
 
 	"idlewild/actors/stealing"
@@ -39,10 +40,13 @@ func (s *settings) Validate() error {
 func (s *settings) strategy() (stealing.Strategy, error) {
 	var names []string
 	for _, strategy := range s.strategies {
-		if strategy.Name == s.Strategy {
-			return strategy, nil
+		if slices.Contains(names, strategy.Name) {
+			return strategy, setting.Errorf("strategy", "rename yours", "this program has two strategies named %q", strategy.Name)
 		}
 		names = append(names, strategy.Name)
+	}
+	if i := slices.Index(names, s.Strategy); i >= 0 {
+		return s.strategies[i], nil
 	}
 	return stealing.Strategy{}, setting.Errorf("strategy", "write one of "+strings.Join(names, ", "), "%q is no strategy", s.Strategy)
 }
