@@ -1,4 +1,4 @@
-# Table II of Li and Guo as printed. A run makes 140 million lookups, in about two billion messages.
+# Table II of Li and Guo as printed. A run makes 140 million lookups, in over two billion messages.
 version: 1
 description: Equity against tiers on the paper's full MapReduce job, 5,000 to 40,000 volunteers
 peers: 5000
