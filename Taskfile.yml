@@ -45,7 +45,7 @@ tasks:
       fi
 
   bench:
-    desc: Measure speed and memory beside the yardsticks, for about an hour ("task bench -- -only phold" picks some)
+    desc: Measure speed and memory beside the yardsticks, for about 45 minutes ("task bench -- -only phold" picks some)
     deps: [build]
     cmds:
       - go test -run '^$' -bench Message -benchtime 5000000x ./actors/phold
