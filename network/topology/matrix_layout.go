@@ -113,6 +113,10 @@ func (l *layout) fitPairs(rows [][]string) bool {
 	if 2*countOf(data, looksLikePair) <= len(data) || isIndex(data[0][0]) && len(data) <= 3 && !isTriangle(data) {
 		return false
 	}
+	// A node's name may look like a number, or like a word for no value.
+	for first > 0 && len(rows[first-1]) == 3 && isTime(rows[first-1][2]) {
+		first--
+	}
 	l.pairs, l.skip, l.distinctive = true, first, isName(data[0][0])
 	if first > 0 && len(rows[first-1]) == 3 {
 		l.unknownHeader = strings.Join(rows[first-1], ", ")

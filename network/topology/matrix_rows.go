@@ -145,6 +145,9 @@ func (r *matrixReader) finishPairs() error {
 	if r.unknownHeader != "" {
 		r.warnf("the headings %.60q are not known, so the columns are taken to be from, to and rtt", r.unknownHeader)
 	}
+	if unused := r.Unused(&r.from, &r.to, &r.rtt); len(unused) > 0 {
+		r.warnf("these columns are not used: %.200s", strings.ToLower(strings.Join(unused, ", ")))
+	}
 	if heading := strings.ToLower(r.Heading(r.rtt.Index)); mayBeOneWay.MatchString(heading) {
 		r.warnf("the column %.30q is read as round trips, of which a message takes half; "+
 			"if it holds one-way delays set network.delay_scale to 2, and if not name it rtt", heading)

@@ -54,6 +54,8 @@ func TestEveryFormOfAMatrix(t *testing.T) {
 		"ids as names":         "id" + strings.NewReplacer("a", "17", "b", "4", "c", "90", "d", "8").Replace(",a,b,c,d\n"+named),
 		"pairs":                pairs,
 		"pairs, repeated":      pairs + "0 1 99\n",
+		"pairs, odd names":     "NA EU 10\nNA AS 20\nNA SA 30\nEU AS 40\nEU SA 50\nAS SA 60.5\n",
+		"pairs, addresses":     "128.112.139.102 b 10\n128.112.139.102 c 20\n128.112.139.102 d 30\nb c 40\nb d 50\nc d 60.5\n",
 		"pairs, title":         "King data\n" + pairs,
 		"pairs, named columns": "RTT (s),Source,Target,loss\n0.01,a,b,0\n0.02,a,c,0\n0.03,a,d,0\n0.04,b,c,0\n0.05,b,d,0\n0.0605,c,d,0\n",
 	} {
@@ -92,9 +94,10 @@ func TestMissingPairsAreFilledAndCounted(t *testing.T) {
 func TestListsWarnOfWhatTheyCannotCheck(t *testing.T) {
 	const pairs = "0,1,5\n1,0,5\n0,0,1\n1,1,1"
 	for text, want := range map[string]string{
-		"id,cores,disk\n" + pairs + "\n": `the headings "id, cores, disk" are not known`,
-		pairs:                            "line 4 has no line end",
-		pairs + "\n0,1,6\n":              "1 rows repeat an ordered pair",
+		"id,cores,disk\n" + pairs + "\n":  `the headings "id, cores, disk" are not known`,
+		pairs:                             "line 4 has no line end",
+		"from,to,rtt,unit\na,b,90,us\nb,a,90,us\n": "these columns are not used: unit",
+		pairs + "\n0,1,6\n":               "1 rows repeat an ordered pair",
 	} {
 		if warnings := mustRead(t, text).warnings; len(warnings) != 1 || !strings.HasPrefix(warnings[0], want) {
 			t.Errorf("%q gives %q", text, warnings)

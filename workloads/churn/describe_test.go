@@ -31,6 +31,9 @@ func TestEveryFormatGivesTheSameTrace(t *testing.T) {
 		archiveRows:                           "fta",
 		"a,10800,21600\nb,0,7200\na,0,3600\n": "csv",
 		"End (h);Node;Start (h)\n1;a;0\n2;b;0\n;a;3\n6;a;5,5\n":                                                                   "csv",
+		"b,0,7200\na,10800,NA\na,0,3600\na,20000,21600\n":                                                                         "csv",
+		"a,10800,NA\nb,0,7200\na,0,3600\na,20000,21600\n":                                                                         "csv",
+		"host,start_hrs,end_in_hrs\na,0,1\na,3,6\nb,0,2\n":                                                                        "csv",
 		"host,start,duration_min\na,0,60\na,10800,180\nb,0,120\n":                                                                 "csv",
 		"host,start,end\na,2024-01-01,2024-01-01 01:00\na,2024-01-01T03:00:00Z,2024-01-01 06:00\nb,2024-01-01,2024-01-01 02:00\n": "csv",
 	} {
@@ -70,6 +73,8 @@ func TestBadTracesAreRefused(t *testing.T) {
 	}{
 		{"", 0, "no session"},
 		{"who,when\nme,now\n", 0, "no availability trace"},
+		{"host,start,uptime\na,10,50\nb,100,700\n", 1, "neither a known header"},
+		{"a,0,open\nb,10,50\nc,100,700\n", 1, "nor a row of data"},
 		{"a 1 0 5\nb 2 0 5 7\n", 2, "announces 2 sessions"},
 		{"a 1 0 5\nb 1 100 2", 2, "before it starts"},
 		{"a 1 0 5\na 1 6 7\n", 2, "has a line already"},

@@ -41,6 +41,11 @@ func findLayout(rows *table.Reader) (*layout, error) {
 			return l, err
 		}
 	}
+	var unknown error
+	if caption := rows.Caption(); caption != nil && !caption.IsComment {
+		unknown = rows.ErrorAt(caption.Line, "name the columns host, start, and end or duration; or put # before a title",
+			"%.60q is neither a known header nor a row of data", strings.Join(caption.Cells, ", "))
+	}
 	rows.SkipTitle()
 	at := func(i int) table.Column { return table.Column{Index: i, Units: seconds} }
 	const archiveWidth, archiveKind = 9, 5
@@ -51,9 +56,9 @@ func findLayout(rows *table.Reader) (*layout, error) {
 	case mostRows(ahead, func(c []string) bool {
 		return len(c) == archiveWidth && (c[archiveKind] == "0" || c[archiveKind] == "1") && ascending(c[6], c[7])
 	}):
-		return &layout{format: "fta", host: at(2), platform: at(3), kind: at(archiveKind), start: at(6), finish: at(7)}, nil
+		return &layout{format: "fta", host: at(2), platform: at(3), kind: at(archiveKind), start: at(6), finish: at(7)}, unknown
 	case mostRows(ahead, func(c []string) bool { return len(c) == 3 && ascending(c[1], c[2]) }):
-		return &layout{format: "csv", host: at(0), platform: absent, kind: absent, start: at(1), finish: at(2)}, nil
+		return &layout{format: "csv", host: at(0), platform: absent, kind: absent, start: at(1), finish: at(2)}, unknown
 	}
 	return nil, nil
 }

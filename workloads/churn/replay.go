@@ -137,7 +137,7 @@ func (r *replay) review(u *unrolled, expected time.Duration) []string {
 	switch players, hosts := r.players(), len(r.hosts); {
 	case players > hosts && days < 2:
 		warnf("%d peers share the trace's %d hosts, and it is under two days long, so the copies are shifted by parts of a day", players, hosts)
-	case players > hosts*days:
+	case players > hosts && players > hosts*days:
 		warnf("the trace's %d hosts and %d days give %d different peers, so some of the %d come and go together",
 			hosts, days, hosts*days, players)
 	}

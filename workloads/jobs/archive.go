@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"idlewild/workloads/table"
 )
@@ -33,6 +34,32 @@ func isArchive(rows *table.Reader) bool {
 		}
 	}
 	return fitting > 0 && 4*fitting >= 3*wide
+}
+
+// hasOtherHeader reports whether a table names columns that are not those of the archives.
+func hasOtherHeader(rows *table.Reader) bool {
+	caption := rows.Caption()
+	if caption == nil {
+		return false
+	}
+	c := newColumns()
+	if found, _ := table.Head([]byte(strings.Join(caption.Cells, "|")), "").Header(c.all()...); !found {
+		return !caption.IsComment
+	}
+	isAt := func(column table.Column, field int) bool {
+		return column.Index == field && column.Units[strings.ToLower(column.Unit)] == 1
+	}
+	return !isAt(c.submit, submitField) || !isAt(c.run, runField) || c.tasks.Index >= 0 && c.tasks.Index != processorsField
+}
+
+// mayBeArchiveRow admits a damaged row, so that it is told what is wrong with it. A matrix of
+// delays rarely has whole numbers where an archive counts.
+func mayBeArchiveRow(cells []string) bool {
+	isWhole := func(cell string) bool {
+		_, err := strconv.Atoi(cell)
+		return err == nil
+	}
+	return len(cells) > statusField && isWhole(cells[processorsField]) && isWhole(cells[statusField])
 }
 
 func (t *trace) readArchive() error {

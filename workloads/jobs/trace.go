@@ -98,7 +98,7 @@ func readTrace(path string) (*trace, error) {
 }
 
 func (t *trace) read() error {
-	if isArchive(t.rows) {
+	if isArchive(t.rows) && !hasOtherHeader(t.rows) {
 		return t.readArchive()
 	}
 	c := newColumns()
@@ -107,7 +107,7 @@ func (t *trace) read() error {
 		return err
 	case found:
 		return t.readTable(c)
-	case len(t.rows.Ahead()) > 0 && len(t.rows.Ahead()[0]) > statusField:
+	case len(t.rows.Ahead()) > 0 && mayBeArchiveRow(t.rows.Ahead()[0]):
 		return t.readArchive()
 	}
 	return t.rows.ErrorAt(0, "give SWF, GWF, or a table with a header such as submit,run_time,tasks", "this is no job trace, or it has no jobs")

@@ -54,6 +54,24 @@ func TestEveryFormatGivesTheSameJobs(t *testing.T) {
 	}
 }
 
+func TestAHeaderCountsInATableAsWideAsAnArchive(t *testing.T) {
+	const rest, unknowns = ",f,g,h,i,j,status,l,m,n,o,p,q,r\n", ",-1,-1,-1,-1,-1,-1,-1,-1,-1,-1,-1,-1,-1\n"
+	for _, c := range []struct {
+		header, row, format string
+		run                 float64
+	}{
+		{"job,submit,wait,run_time,processors", "1,0,5,83,1", "swf", 83},
+		{"job,submit,wait,run_time_min,processors", "1,0,5,83,1", "csv", 83 * 60},
+		{",job,submit,wait,run_time,processors", "0,1,0,5,83,1", "csv", 83},
+		{"# job,submit,run_time,wait,processors", "1,0,83,5,1", "csv", 83},
+	} {
+		d, err := jobs.Describe(filetest.Write(t, c.header+rest+c.row+unknowns))
+		if err != nil || d.Format != c.format || d.RunSeconds.Median != c.run {
+			t.Errorf("%q gives %+v, %v", c.header, d, err)
+		}
+	}
+}
+
 func TestTruncationIsNoticed(t *testing.T) {
 	for end := range len(standard) - len("1\n") {
 		d, err := jobs.Describe(filetest.Write(t, standard[:end]))
@@ -72,6 +90,8 @@ func TestBadTracesAreRefused(t *testing.T) {
 		{"", 0, "no job trace"},
 		{"submit,run\n5,0\n", 0, "none of the file's 1 jobs"},
 		{"submit,run,memory\n5,1,512\n", 2, "no known unit"},
+		{"0 1.5 2.5 3.5 4.5 5.5 6.5 7.5 8.5 9.5 10.5\n", 0, "no job trace"},
+		{"a b c d e f g h i j k l m n o p q r\n" + standard[strings.Index(standard, "1 17"):], 0, "no job trace"},
 		{standard + "5 0 -1 1 1\n", 6, "5 fields, not 18"},
 		{strings.Replace(standard, "2.5", "long", 1), 2, "not a number"},
 		{strings.Replace(standard, "2.5", "1e99", 1), 2, "cannot run for"},

@@ -47,7 +47,7 @@ func (c *Column) match(heading string) (rank int, unit string, ok bool) {
 		if !ok {
 			continue
 		}
-		unit = strings.TrimPrefix(strings.Trim(rest, blanks+"_-.,:/()[]*"), "in ")
+		unit = strings.TrimPrefix(strings.TrimPrefix(strings.Trim(rest, blanks+"_-.,:/()[]*"), "in "), "in_")
 		if _, known := c.Units.find(unit); unit == "" {
 			return rank, implied, true
 		} else if known || strings.ContainsAny(rest, "([") {

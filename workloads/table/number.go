@@ -78,10 +78,16 @@ func IsMissing(cell string) bool {
 }
 
 // marks holds which decimal marks a file has shown beyond doubt.
-type marks struct{ point, comma bool }
+type marks struct {
+	point, comma bool
+	// taken is the first mark that was read as decimal although it could group thousands, on the line takenOn.
+	taken   byte
+	takenOn int
+}
 
+// observe passes over what may be an IP address, since the cell may be in a column of names.
 func (m *marks) observe(cell string) {
-	if n, ok := parseNumeral(cell); ok {
+	if n, ok := parseNumeral(cell); ok && strings.Count(cell, ".") != len("...") {
 		m.note(n)
 	}
 }
@@ -105,6 +111,8 @@ func (r *Reader) isDecimal(mark byte) bool {
 // whether that mark is decimal.
 func (r *Reader) Number(i int) (float64, error) { return r.number(i, r.Cell(i)) }
 
+const useOneMark = "save the file without thousands separators, and with one decimal mark throughout"
+
 func (r *Reader) number(i int, text string) (float64, error) {
 	n, ok := parseNumeral(text)
 	switch {
@@ -113,10 +121,14 @@ func (r *Reader) number(i int, text string) (float64, error) {
 	case !ok:
 		return 0, r.Errorf("write a number such as 12 or 0.5", "%.40q in %s is not a number", r.Cell(i), r.place(i))
 	case n.ambiguous && !r.isDecimal(n.mark):
-		return 0, r.Errorf("save the file without thousands separators, and with one decimal mark throughout",
-			"the %q in %q in %s could mark decimals or thousands", n.mark, text, r.place(i))
+		return 0, r.Errorf(useOneMark, "the %q in %q in %s could mark decimals or thousands", n.mark, text, r.place(i))
+	case n.ambiguous && r.marks.taken == 0:
+		r.marks.taken, r.marks.takenOn = n.mark, r.Line()
 	}
-	r.marks.note(n)
+	if r.marks.note(n); r.marks.taken != 0 && !r.isDecimal(r.marks.taken) {
+		return 0, r.Errorf(useOneMark, "%q in %s shows that the %q on line %d could mark decimals or thousands",
+			text, r.place(i), r.marks.taken, r.marks.takenOn)
+	}
 	return n.value, nil
 }
 

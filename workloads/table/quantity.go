@@ -10,8 +10,8 @@ import (
 // Seconds returns the units of a time, in seconds. A bare number is in seconds.
 func Seconds() Units {
 	return Units{
-		"": 1, "ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1, "sec": 1, "secs": 1, "seconds": 1, "min": 60, "minutes": 60,
-		"h": 3600, "hours": 3600, "d": 86400, "days": 86400, "utc": 1,
+		"": 1, "ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1, "sec": 1, "secs": 1, "seconds": 1, "min": 60, "mins": 60, "minutes": 60,
+		"h": 3600, "hr": 3600, "hrs": 3600, "hour": 3600, "hours": 3600, "d": 86400, "days": 86400, "utc": 1,
 	}
 }
 

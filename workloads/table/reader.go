@@ -131,18 +131,6 @@ func (r *Reader) cellsOf(l line) []string {
 	return trimEnd(cells)
 }
 
-// SkipTitle passes the rows at the top in which fewer than half of the cells are numbers.
-// It passes nothing if all of the first rows are like that.
-func (r *Reader) SkipTitle() {
-	first := slices.IndexFunc(r.sample, func(l line) bool { return mostlyNumbers(r.cellsOf(l)) })
-	r.sample = r.sample[max(first, 0):]
-}
-
-func mostlyNumbers(cells []string) bool {
-	numbers := count(cells, IsNumber)
-	return numbers > 0 && 2*numbers >= count(cells, isFilled)
-}
-
 func (r *Reader) nextLine() (line, bool) {
 	if len(r.sample) > 0 {
 		l := r.sample[0]
@@ -226,11 +214,13 @@ func (r *Reader) checkRow() error {
 	case len(r.cells) > len(r.header):
 		return r.Errorf("put quotes around a value that holds the separator, such as a decimal comma",
 			"the row has %d cells, but the header has %d", len(r.cells), len(r.header))
-	case slices.Contains([]string{"total", "totals", "subtotal", "grand total"}, strings.ToLower(r.cells[0])):
-		return r.Errorf("remove it", "this row is a total, not data")
+	case slices.Contains(totals, strings.ToLower(strings.TrimRight(r.cells[0], ":. "))):
+		return r.Errorf("remove it, or give it another name if it is data", "this row is a total, not data")
 	}
 	return nil
 }
+
+var totals = []string{"total", "totals", "subtotal", "grand total", "sum", "average", "mean"}
 
 // Cells returns the row's cells, trimmed and unquoted, without the empty ones at its end.
 // The slice is valid until the next call of [Reader.Next].

@@ -72,6 +72,7 @@ func TestNumbersAndUnits(t *testing.T) {
 		"Size (KiB),NAME\n2,a\n3 MB,b\n":               {2048, 3e6},
 		"# name n_bytes\na 2\n":                        {2000},
 		"#,name,size_gb\n1,a,2\n":                      {2e9},
+		"name,size\n128.112.139.102,1.234\n":           {1.234},
 		"name,size\na,1\nname,size\nb,2\n":             {1, 2},
 		"name,size,sizeable\na,1,\n":                   {1},
 		"Name, size\nname,size,more\na,1,2\nb,3,4\n\n": {1, 3},
@@ -94,6 +95,7 @@ func TestFaultsNameTheirLineAndCause(t *testing.T) {
 		"a,\"0,5\"\nb,1.234": "decimals or thousands",
 		"a,1\nb,\"2\n":       "never closed",
 		"a,1\nTotal,1\n":     "is a total",
+		"a,1\nSum:,1\n":      "is a total",
 		"a,1\nb,\x01\n":      "binary data",
 	} {
 		_, _, err := sizes("name,size\n" + rows)
@@ -101,6 +103,8 @@ func TestFaultsNameTheirLineAndCause(t *testing.T) {
 	}
 	_, _, err := sizes("name,size,SIZE\n")
 	filetest.Refused(t, err, 1, "mean the same")
+	_, _, err = sizes("name\tsize\n" + strings.Repeat("a\t3.600\n", 70) + "b\t12,5\n")
+	filetest.Refused(t, err, 72, "on line 2 could mark decimals or thousands")
 	_, _, err = sizes("name,size (ells)\n")
 	filetest.Refused(t, err, 1, "no known unit")
 }

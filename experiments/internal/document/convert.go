@@ -1,6 +1,7 @@
 package document
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -81,8 +82,32 @@ func (r *reader) list(n *ast.SequenceNode, depth int) (Node, error) {
 		}
 		list.Items = append(list.Items, item)
 	}
+	if split := splitNumber(n); split != "" {
+		return Node{}, r.errorf(n, "write numbers without commas, and put a space after each comma of the list",
+			"%q could be one number or two", split)
+	}
 	return list, nil
 }
+
+// splitNumber returns two items with only a comma between their digits, as in [1,5, 2], if the
+// list has a space after another of its commas.
+func splitNumber(n *ast.SequenceNode) (split string) {
+	spaced := false
+	for i := 1; n.IsFlowStyle && i < len(n.Values); i++ {
+		before, item := n.Values[i-1].GetToken(), n.Values[i].GetToken()
+		if strings.TrimLeft(item.Origin, " \t\r\n") != item.Origin {
+			spaced = true
+		} else if both := before.Origin + "," + item.Origin; split == "" && commaInNumber.MatchString(both) {
+			split = strings.TrimSpace(both)
+		}
+	}
+	if !spaced {
+		return ""
+	}
+	return split
+}
+
+var commaInNumber = regexp.MustCompile(`^\s*[\d.]+,\d`)
 
 func (r *reader) mapping(origin Origin, pairs []*ast.MappingValueNode, depth int) (Node, error) {
 	mapping := Node{Shape: Mapping, Origin: origin}

@@ -17,6 +17,7 @@ func TestParseReads(t *testing.T) {
 		"# only a comment\n":                     "null",
 		"---\na: 010 # octal elsewhere\n...\n":   "{a: 010}",
 		"%YAML 1.2\n---\na: 1\n":                 "{a: 1}",
+		"a: [1,2,3]\nb: [1 , 2,\n  3]":           "{a: [1, 2, 3], b: [1, 2, 3]}",
 		"a: 1\n---\n":                            "{a: 1}",
 		"a: [50%, 1/2, 0.4/s, 1e6, 1_000, no]":   "{a: [50%, 1/2, 0.4/s, 1e6, 1_000, no]}",
 		"a:\nb: ~\nc: 'null'":                    `{a: null, b: null, c: "null"}`,
@@ -39,6 +40,8 @@ func TestParseRefuses(t *testing.T) {
 	}
 	for name, c := range map[string]struct{ text, want string }{
 		"duplicate":       {"a:\n  b: 1\n  b: 2\n", "s.yaml:3: a.b: given twice, first at s.yaml:2"},
+		"decimal comma":   {"a: [0,5%, 2%]", `s.yaml:1: a: "0,5%" could be one number or two`},
+		"thousands":       {"a: [500, 10,500]", `"10,500" could be one number or two`},
 		"two documents":   {"a: 1\n---\nb: 2\n", "s.yaml:3: a second YAML document"},
 		"after an empty":  {"a: 1\n---\n---\nb: 2\n", "s.yaml:4: a second YAML document"},
 		"alias bomb":      {bomb, "s.yaml:6: a5: the aliases expand"},

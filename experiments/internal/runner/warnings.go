@@ -32,9 +32,12 @@ func (r *Run) horizonWarnings(end time.Duration) []string {
 	// Where hosts come and go of themselves, some are simply offline throughout.
 	offline := r.Scenario.Joins == churn.Joins{} && slices.Contains([]string{churn.Sessions, churn.Trace}, r.Scenario.Churn.Model)
 	if absent > 0 && (!offline || 2*absent > r.world.Peers) {
-		warnings = append(warnings, fmt.Sprintf(
-			"%d of %d peers never get to join in a run of %s; let them join faster, or make the run longer",
-			absent, r.world.Peers, units.Approx(end)))
+		remedy := "let them join faster"
+		if offline {
+			remedy = "their hosts are down throughout, so choose other sessions"
+		}
+		warnings = append(warnings, fmt.Sprintf("%d of %d peers never get to join in a run of %s; %s, or make the run longer",
+			absent, r.world.Peers, units.Approx(end), remedy))
 	}
 	if warmup := r.world.Warmup; warmup > 0 && warmup >= end {
 		warnings = append(warnings, fmt.Sprintf("a warmup of %s leaves nothing of a run of %s to measure; shorten it",
