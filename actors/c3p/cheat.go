@@ -52,6 +52,9 @@ func (p *peer) tamper(input []byte, result gridlet.Result) gridlet.Result {
 	case Colluder:
 		secret := p.Seed.Split("forgery").Nth(xxh3.Hash(input))
 		return p.Cheating.forge(result, &secret)
+	case Faulty:
+		// It has done no work, so it has no fragment right.
+		return Cheating{Forged: 1}.forge(result, p.env.Rand())
 	}
 	return p.Cheating.forge(result, p.env.Rand())
 }

@@ -22,7 +22,9 @@ type pool struct {
 
 	// Either searching is set, or nextReview is pending. Then hurried says that it is soon.
 	searching, hurried bool
-	nextReview         actors.Timer
+	// searched is set once a search has ended.
+	searched   bool
+	nextReview actors.Timer
 	// reviews counts those since the last trouble, and stalls those that have found nobody to work.
 	reviews, stalls int
 	// alone is set while the consumer computes a gridlet itself.
@@ -37,28 +39,45 @@ type provider struct {
 	handicap float64
 }
 
-// wanted is how many providers the rest of the job can keep busy.
-func (j *job) wanted() int { return min(j.Scheduling.Providers, j.left*j.replicas(0)) }
+// wanted is how many providers the rest of the job can keep busy, or that it is to draw from.
+func (j *job) wanted() int {
+	if j.Scheduling.Uniform {
+		return j.Scheduling.Providers
+	}
+	return min(j.Scheduling.Providers, j.left*j.replicas(0))
+}
+
+// depth is how many gridlets a provider may hold. During the first search, the neighbours must not
+// take those that others could work on at once, or that are to be drawn among all.
+func (j *job) depth() int {
+	switch {
+	case !j.searching || j.searched || len(j.members) >= j.wanted():
+		return j.Scheduling.Pipeline
+	case j.Scheduling.Uniform:
+		return 0
+	}
+	return 1
+}
 
 func (j *job) merit(a advert) float64 { return a.Reputation * a.Free.rating(j.Scheduling.Weights) }
 
 // review fills the pool from the neighbours, and then through the super-peers.
 func (j *job) review() {
-	j.hurried = false
+	j.hurried, j.searching = false, j.primary != 0
 	j.admit(j.offers(&j.neighbours, j.Release))
 	j.dispatch()
 	enough := len(j.members) >= j.wanted() && !j.idle()
-	if enough || j.primary == 0 || len(j.pending)+len(j.unasked) == 0 {
+	if enough || !j.searching || len(j.pending)+len(j.unasked) == 0 {
+		j.searching = false
 		j.endReview()
 		return
 	}
-	j.searching = true
 	asked, want := j.primary, j.wanted()+len(j.shunned)+1
 	if j.idle() {
 		want += len(j.members)
 	}
 	actors.Call(j.env, asked, search{j.Release, want}, j.Overlay.Patience()+j.Silence(8), func(found candidates, ok bool) {
-		if j.searching = false; ok {
+		if j.searching, j.searched = false, true; ok {
 			if asked != j.env.Self() {
 				found.Hops++
 			}

@@ -12,7 +12,7 @@ const lookahead = 8
 // dispatch fills the providers' pipelines. A faster provider has room again sooner, so the shares
 // come out in proportion to capability.
 func (j *job) dispatch() {
-	for i := 0; i < min(len(j.pending), lookahead) && len(j.open) < len(j.members)*j.Scheduling.Pipeline && j.brokeUntil <= j.env.Now(); {
+	for i := 0; i < min(len(j.pending), lookahead) && len(j.open) < len(j.members)*j.depth() && j.brokeUntil <= j.env.Now(); {
 		t := j.pending[i]
 		m := j.choose(t)
 		if m == nil || t.want == 0 && j.replicas(m.Reputation) > len(j.members) {
@@ -37,7 +37,7 @@ func (j *job) choose(t *task) *provider {
 	var best *provider
 	limit := j.finishLimit(t)
 	for _, m := range j.members {
-		if m.active >= j.Scheduling.Pipeline || m.finish() > limit || slices.Contains(t.involved, m.Addr) {
+		if m.active >= j.depth() || m.finish() > limit || slices.Contains(t.involved, m.Addr) {
 			continue
 		}
 		if best == nil || m.active < best.active || m.active == best.active && j.appeal(m) > j.appeal(best) {

@@ -47,8 +47,8 @@ func (s *jobSettings) check() error {
 	switch {
 	case err != nil:
 		return err
-	case !isFile && (s.Input != "" || len(s.Program) > 0):
-		return setting.Errorf("application", "set it to file, or remove them", "%s takes neither input nor program", s.Application)
+	case !isFile && (s.Input+s.Descriptor+s.OutputDescriptor != "" || s.Format+s.OutputFormat != "" || len(s.Program) > 0):
+		return setting.Errorf("application", "set it to file, or remove them", "%s takes no input, format, descriptor or program", s.Application)
 	case !isFile && size > gridlet.MaxFile:
 		return setting.Errorf("gridlets", "lower it, fragments or width", "a job's results would take more than %s", units.Format(gridlet.MaxFile))
 	case isFile && s.Input == "":

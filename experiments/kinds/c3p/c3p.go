@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"idlewild/actors/c3p"
@@ -68,7 +69,7 @@ func (s *settings) Prepare(world *kind.World) (*kind.Trial, error) {
 	results, conduct := newChecker(world, platform), newCensus(world, platform)
 	trial := &kind.Trial{
 		Program: platform.Program(), Finite: s.Consumers != everyone,
-		Warnings: append(s.OverlayWarnings(world), s.warnings(world)...),
+		Warnings: slices.Concat(s.OverlayWarnings(world), s.warnings(world), s.cheatWarnings(platform), s.copyWarnings(platform.App)),
 		Judge: func(outcome *kind.Outcome) {
 			results.judge(outcome)
 			conduct.judge(outcome)
@@ -130,18 +131,4 @@ func (s *settings) profiles(world *kind.World) []c3p.Profile {
 		profiles[i].Release = c3p.Release{Family: uint16(stream.IntN(s.Families)), Version: uint16(stream.IntN(s.Versions))}
 	}
 	return profiles
-}
-
-func (s *settings) warnings(world *kind.World) (found []string) {
-	if s.Verification != string(c3p.None) && s.Replicas > min(world.Peers-1, s.Providers) {
-		found = append(found, fmt.Sprintf("%d replicas need as many providers; lower experiment.replicas, or raise peers and experiment.providers", s.Replicas))
-	}
-	if s.Application == "file" && s.Verification == string(c3p.Samplication) {
-		found = append(found, "a sample of a file's gridlet is all of it, so the consumer repeats the whole job; set experiment.verification to majority or none")
-	}
-	if each := units.Capacity(1).Time(s.Work); world.MedianSession > 0 && each > world.MedianSession {
-		found = append(found, fmt.Sprintf("a gridlet (%s) is longer than the median session (%s); use more and shorter gridlets",
-			units.Approx(each), units.Approx(world.MedianSession)))
-	}
-	return found
 }

@@ -54,6 +54,49 @@ func TestTheClosedFormIsGivenOnlyIfAnyPeerMayBeDrawn(t *testing.T) {
 	}
 }
 
+func TestSmallJobsAlsoDrawFromAllPeers(t *testing.T) {
+	if m := small(t, "peers=40", "experiment={gridlets: 2, jobs: 60, pause: 1s, work: 1s, selection: uniform}"); m["providers_used"] < 35 {
+		t.Errorf("240 draws among 39 peers used %v", m["providers_used"])
+	}
+}
+
+func TestNoGridletWaitsAtANeighbourWhileOtherPeersAreIdle(t *testing.T) {
+	if m := small(t, "peers=60", "experiment={gridlets: 16, verification: none}"); m["providers_used"] != 16 {
+		t.Errorf("16 gridlets went to %v providers", m["providers_used"])
+	}
+}
+
+func TestAResultThatTookNoWorkNeverPassesASample(t *testing.T) {
+	if m := small(t, "experiment={faulty: 50%, fakes: 100%, replicas: 1}"); m["wrong_accepted"] != 0 || m["results_rejected"] == 0 {
+		t.Error(m)
+	}
+}
+
+func TestExpulsionsInTheWarmUpAreLeftOut(t *testing.T) {
+	expelled := func(warmup string) float64 {
+		return small(t, "experiment={faulty: 30%, incentives: true, consumers: all, gridlets: 2}", "duration=20m", "warmup="+warmup)["expelled_faulty"]
+	}
+	if all, late := expelled("0s"), expelled("19m"); late >= all {
+		t.Errorf("%v in all, and %v in the last minute", all, late)
+	}
+}
+
+func TestSettingsThatDoNothingAreWarnedOf(t *testing.T) {
+	for set, want := range map[string]string{
+		"{colluders: 10%, forged: 1%}": "so 12.5% of a result and not 1%",
+		"{faulty: 10%}":                "only in jobs of their own",
+		"{store_limit: 10B}":           "too large for the store",
+		"{consumers: all, start: 1h}":  "no gridlet was accepted",
+		"{consumers: all, jobs: 3}":    "experiment.jobs does nothing",
+	} {
+		warnings := kindtest.Run(t, Kind(), "c3p", "peers=12", "churn.model=none", "duration=10m",
+			"experiment={jobs: 1, gridlets: 2, width: 8, work: 1s}", "experiment="+set).Warnings
+		if !strings.Contains(strings.Join(warnings, "\n"), want) {
+			t.Errorf("%s gives %q", set, warnings)
+		}
+	}
+}
+
 func TestForgersWhoDoNotColludeNeverWinAVote(t *testing.T) {
 	if m := small(t, "experiment={forgers: 50%, verification: majority, replicas: 3}"); m["wrong_accepted"] != 0 || m["results_rejected"] == 0 {
 		t.Error(m)
@@ -197,7 +240,7 @@ func TestTheCheckerNoticesEachFault(t *testing.T) {
 func TestBadSettingsAreNamed(t *testing.T) {
 	for set, want := range map[string]string{
 		"{colluders: 60%, faulty: 60%}":                              "more than 100%",
-		"{program: [cat]}":                                           "takes neither input nor program",
+		"{program: [cat]}":                                           "takes no input, format, descriptor or program",
 		"{application: file, input: c3p.yaml}":                       "experiment.format",
 		"{application: file, input: c3p.yaml, format: mp4}":          "no shipped format",
 		"{application: file, input: c3p.yaml, format: avi}":          `where "RIFF" belongs`,

@@ -13,8 +13,9 @@ type census struct {
 	platform        *c3p.Platform
 	warmup          time.Duration
 	correct, faulty group
-	// expelled says of each identity whether it was for collusion.
-	expelled map[c3p.Identity]bool
+	// expelled includes the warm-up, since several peers may report one identity.
+	expelled   map[c3p.Identity]bool
+	collusions float64
 	// served counts each provider's results.
 	served    map[uint32]float64
 	supers    map[actors.Addr]bool
@@ -61,11 +62,13 @@ func (c *census) onServed(at time.Duration, from actors.Addr, _ c3p.Served) {
 	}
 }
 
-func (c *census) onExpelled(_ time.Duration, _ actors.Addr, r c3p.Expelled) {
-	if _, known := c.expelled[r.Identity]; !known {
-		c.expelled[r.Identity] = r.Collusion
-		c.groupOf(r.Identity.Peer).expelled++
+func (c *census) onExpelled(at time.Duration, _ actors.Addr, r c3p.Expelled) {
+	if !c.expelled[r.Identity] && at >= c.warmup {
+		if c.groupOf(r.Identity.Peer).expelled++; r.Collusion {
+			c.collusions++
+		}
 	}
+	c.expelled[r.Identity] = true
 }
 
 func (c *census) onStanding(_ time.Duration, from actors.Addr, r c3p.Standing) {
@@ -81,7 +84,7 @@ func (c *census) onStanding(_ time.Duration, from actors.Addr, r c3p.Standing) {
 
 func (c *census) judge(outcome *kind.Outcome) {
 	m := outcome.Metrics
-	var orphans, busiest, collusions float64
+	var orphans, busiest float64
 	for _, primary := range c.primaries {
 		if !c.supers[primary] {
 			orphans++
@@ -100,12 +103,7 @@ func (c *census) judge(outcome *kind.Outcome) {
 	if c.platform.Economy == nil {
 		return
 	}
-	for _, collusion := range c.expelled {
-		if collusion {
-			collusions++
-		}
-	}
-	m["expelled_for_collusion"] = collusions
+	m["expelled_for_collusion"] = c.collusions
 	for name, g := range map[string]group{"correct": c.correct, "faulty": c.faulty} {
 		m["expelled_"+name] = g.expelled
 		ratio(m, "budget_"+name, g.budget, g.informed)

@@ -25,7 +25,9 @@ type checker struct {
 	responses                  []time.Duration
 	// anyWrong includes the warm-up, as the checks do.
 	anyWrong, miscounted, differs bool
-	last                          c3p.Merged
+	// unstored counts the results that were too large for the store.
+	unstored int
+	last     c3p.Merged
 }
 
 type followed struct {
@@ -57,7 +59,11 @@ func (c *checker) onAccepted(at time.Duration, from actors.Addr, r c3p.Accepted)
 		return
 	}
 	input := job.inputs[r.Gridlet]
-	wrong := r.Digest != gridlet.Run(app, input).Digest()
+	right := gridlet.Run(app, input)
+	wrong := r.Digest != right.Digest()
+	if store := c.platform.Storage; store != nil && units.Size(len(bytes.Join(right, nil))) > store.Largest {
+		c.unstored++
+	}
 	job.done[r.Gridlet], job.count, job.work = true, job.count+1, job.work+gridlet.Cost(app, input)
 	job.spoilt, c.anyWrong = job.spoilt || wrong, c.anyWrong || wrong
 	if at < c.warmup {
@@ -112,6 +118,12 @@ func (c *checker) judge(outcome *kind.Outcome) {
 	outcome.Checks["right_results_merge_to_local_output"] = !c.differs
 	if shareOf(c.platform, c3p.Correct) == 1 {
 		outcome.Checks["honest_results_are_right"] = !c.anyWrong
+	}
+	if gridlets == 0 {
+		outcome.Warnings = append(outcome.Warnings, "no gridlet was accepted in the time that is measured; make the run longer")
+	}
+	if c.unstored > 0 {
+		outcome.Warnings = append(outcome.Warnings, fmt.Sprintf("%d results were too large for the store; raise experiment.store_limit", c.unstored))
 	}
 	if outcome.Finished {
 		c.conclude(outcome)

@@ -101,6 +101,19 @@ func TestAProgramRunsOnlyWithConsentWhichReachesASweep(t *testing.T) {
 	}
 }
 
+func TestADescriptorThatLosesDataIsWarnedOf(t *testing.T) {
+	f := folder{t, t.TempDir()}
+	f.write("in.txt", "name\nada\nbob\ncy\n")
+	f.write("lossy.xml", `<format name="lossy" extension="txt"><parse><repeat><text name="line" pattern=".*\n"/></repeat></parse>
+<split units="/line"><delete select="/line[@index != $first]"/></split><merge><each><insert from="part" select="/line" into="/"/></each></merge></format>`)
+	for experiment, want := range map[string]bool{"format: lines": false, "descriptor: lossy.xml": true} {
+		f.scenario("input: in.txt, " + experiment)
+		if output := f.run(f.emulate(), "check job.yaml"); strings.Contains(output, "differ from the input") != want {
+			t.Errorf("with %s: %s", experiment, output)
+		}
+	}
+}
+
 func TestASweepDoesNotCarryOnWithAnotherProgram(t *testing.T) {
 	f := newFolder(t, "sh")
 	f.write("in.txt", "name\nada\nbob\ncy\n")

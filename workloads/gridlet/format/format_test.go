@@ -53,6 +53,12 @@ func TestOutputsWithoutALastLineEndDoNotFuse(t *testing.T) {
 	}
 }
 
+func TestOutputsThatHaveLostTheirHeaderAreRefused(t *testing.T) {
+	if merged, err := mustShip(t, "lines").Merge([][]byte{[]byte("a\nb\n"), []byte("c\nd\n")}); err == nil || !strings.Contains(err.Error(), "same header") {
+		t.Fatalf("got %q, %v", merged, err)
+	}
+}
+
 func TestMergingNothingIsAnError(t *testing.T) {
 	if merged, err := mustShip(t, "lines").Merge(nil); err == nil {
 		t.Fatalf("got %q", merged)

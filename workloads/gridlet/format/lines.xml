@@ -11,6 +11,8 @@
   </split>
   <merge>
     <each>
+      <variable name="header" from="part" select="string(/header)"/>
+      <require test="/header = $header" else="the outputs do not all begin with the same header line, so merging would lose a line of each"/>
       <update select="/line[not(ends-with(., '&#10;') or ends-with(., '&#13;'))]" value="concat(., '&#10;')"/>
       <insert from="part" select="/line" into="/"/>
     </each>
