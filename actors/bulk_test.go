@@ -1,11 +1,13 @@
 package actors_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
 	"idlewild/actors"
 	"idlewild/actors/engine"
+	"idlewild/actors/internal/event"
 	"idlewild/actors/peertest"
 	"idlewild/network/link"
 	"idlewild/workloads/churn"
@@ -79,7 +81,51 @@ func TestACrashStopsATransferAndFreesTheLink(t *testing.T) {
 func TestAPartitionStopsATransfer(t *testing.T) {
 	world := linked(t, 1, 5)
 	world.Network.Disturb(&link.Spell{From: 500 * ms, Until: time.Hour, Sides: []uint8{0, 1, 0}})
-	expectDiary(t, world, sending(0, 0), "1.01s 0.1 b")
+	if counters := expectDiary(t, world, sending(0, 0), "1.01s 0.1 b"); counters["transfers_aborted"] != 1 || counters["messages_lost"] != 0 {
+		t.Errorf("counters %v", counters)
+	}
+}
+
+func TestATransferCountsAsARaisedDelay(t *testing.T) {
+	network := peertest.Flat(dist.Constant(10 * ms))
+	network.MinDelay, network.Uplink, network.Downlink = 20*ms, dist.Constant[units.Bandwidth](8e6), dist.Constant[units.Bandwidth](8e6)
+	world := peertest.New(t, peertest.Config{Peers: 3, Network: network})
+	if counters := expectDiary(t, world, sending(0), "1.02s 0.1 a"); counters["delays_raised"] != 1 {
+		t.Errorf("counters %v", counters)
+	}
+}
+
+func TestAStormOfTransfersEndsInAnError(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes 20,000 transfers on one link")
+	}
+	hoard := func(d *diarist) {
+		for d.env.Self() == second {
+			actors.SendBulk(d.env, first, hello{}, megabyte)
+		}
+	}
+	result := engine.Run(t.Context(), linked(t, 1, 1).Spec(actors.Program{
+		Protocol: actors.Protocol{actors.OnMessage((*diarist).onHello)},
+		NewPeer:  func(env *actors.Env) actors.Peer { return &diarist{env, hoard} },
+	}, time.Second))
+	if result.Ending != engine.Failed || !strings.Contains(result.Failure.Error(), "transfer storm") {
+		t.Errorf("it ends with %v: %v", result.Ending, result.Failure)
+	}
+}
+
+func TestWhatAStalledPeerHoldsIsLostInItsCrash(t *testing.T) {
+	world := linked(t, 1, 1)
+	world.Stalls = []engine.Stall{{Peer: 0, From: 5 * ms, Until: 2 * time.Second}}
+	world.Schedule(500*ms, 0, churn.Crash)
+	world.Schedule(600*ms, 0, churn.Join)
+	counters := expectDiary(t, world, func(d *diarist) {
+		if d.env.Self() == second {
+			actors.Send(d.env, actors.NewAddr(0, event.AnyIncarnation), hello{"held"})
+		}
+	})
+	if counters["messages_undeliverable"] != 1 {
+		t.Errorf("counters %v", counters)
+	}
 }
 
 func TestAStalledPeerCatchesUpWhenItResumes(t *testing.T) {

@@ -27,6 +27,13 @@ func (p Protocol) Declare(c *node.Catalog) {
 	}
 }
 
+// Validate reports the mistakes for which a run would refuse p, such as a map in a message.
+func (p Protocol) Validate() error {
+	catalog := node.NewCatalog()
+	p.Declare(catalog)
+	return catalog.Err()
+}
+
 type ruleFunc func(*node.Catalog)
 
 func (f ruleFunc) Declare(c *node.Catalog) { f(c) }

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"fmt"
 	"runtime"
 	"time"
 
@@ -28,7 +27,7 @@ func Run(ctx context.Context, spec Spec) *Result {
 	began := time.Now()
 	world, clock, bucket := newWorld(&spec)
 	if err := world.Catalog.Err(); err != nil {
-		return &Result{Ending: Failed, Failure: fmt.Errorf("the protocol is declared wrongly: %w", err), Counters: map[string]int64{}}
+		return &Result{Ending: Failed, Failure: err, Counters: map[string]int64{}}
 	}
 	defer context.AfterFunc(ctx, func() { world.Halt.Store(true) })()
 

@@ -31,7 +31,7 @@ var testKinds = []kind.Kind{phold.Kind(), {
 // it goes wrong in the way asked for.
 type chore struct {
 	Takes time.Duration `key:"takes"`
-	Fault string        `key:"fault" oneof:"none,panic,check,quiet,stall,hang,dawdle,odd-seeds,odd-values,refuse,setup-panic,setup-hang,judge-panic,crash,exit,chatter,crawl,scribble"`
+	Fault string        `key:"fault" oneof:"none,panic,check,quiet,stall,hang,dawdle,odd-seeds,odd-values,refuse,misdeclare,setup-panic,setup-hang,judge-panic,crash,exit,chatter,crawl,scribble"`
 	// Holds is memory that set-up fills.
 	Holds units.Size   `key:"holds"`
 	Input setting.Path `key:"input"`
@@ -71,8 +71,11 @@ func (c *chore) Prepare(world *kind.World) (*kind.Trial, error) {
 		Protocol: actors.Protocol{choreLatency},
 		NewPeer:  func(env *actors.Env) actors.Peer { return &labourer{env, c} },
 	}
-	if c.Fault == "stall" {
+	switch c.Fault {
+	case "stall":
 		program.Patience = time.Minute
+	case "misdeclare":
+		program.Protocol = append(program.Protocol, actors.Replies[struct{ Counts map[int]int }]())
 	}
 	return &kind.Trial{Program: program, Finite: true, Judge: func(o *kind.Outcome) { c.judge(world, o) }}, nil
 }

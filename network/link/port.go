@@ -112,6 +112,8 @@ type Course struct {
 	Delay time.Duration
 	// Limit is the least of the two links' spare bandwidths and, if it counts, the path's.
 	Limit units.Bandwidth
+	// Raised says that the delay was below network.min_delay.
+	Raised bool
 }
 
 // Plot returns the course of a transfer that begins now from port, which is that of peer from.
@@ -119,7 +121,8 @@ func (n *Network) Plot(port *Port, now time.Duration, from, to uint32) Course {
 	other := n.NewPort(to) // Only for its bandwidth, which never changes.
 	up, _ := port.Spare()
 	_, down := other.Spare()
-	course := Course{Delay: max(n.delay(from, to, &port.stream), n.least), Limit: min(up, down, n.coreLimit(from, to))}
+	delay := n.delay(from, to, &port.stream)
+	course := Course{Delay: max(delay, n.least), Limit: min(up, down, n.coreLimit(from, to)), Raised: delay < n.config.MinDelay}
 	for _, spell := range n.spells {
 		if spell.lasts(now) {
 			course.Delay = min(course.Delay+min(spell.Delay, longestDelay), units.Forever/2)

@@ -3,6 +3,7 @@ package node
 import (
 	"bytes"
 	"encoding/binary"
+	"fmt"
 	"math"
 	"slices"
 	"time"
@@ -99,6 +100,9 @@ func (n *Node) countTransfer(size units.Size, began time.Duration) {
 	n.station.Meters.Histogram(&transferTime).Record(n.Now() - began)
 }
 
+// maxOutgoing stops a storm of transfers, each of which costs time in proportion to the others.
+const maxOutgoing = 20_000
+
 // terms is the length of what follows the message in a Begin event: the size, and the limit.
 const terms = 16
 
@@ -109,9 +113,15 @@ func (n *Node) beginTransfer(e event.Event, payload []byte, size units.Size) {
 		return
 	}
 	course := s.world.Network.Plot(&n.port, s.now, from, to)
+	if course.Raised {
+		s.Meters.Add(&raised, 1)
+	}
 	t := &transfer{begin: e, size: size + units.Size(e.Size), delay: course.Delay}
 	b := n.transfers()
-	b.outgoing = append(b.outgoing, t)
+	if b.outgoing = append(b.outgoing, t); len(b.outgoing) > maxOutgoing {
+		panic(limit{fmt.Errorf("transfer storm: one peer has more than %d transfers under way; "+
+			"look for a handler that sends more than it receives, or for links too slow for the data", maxOutgoing)})
+	}
 	b.up.add(t, course.Limit)
 
 	payload = binary.LittleEndian.AppendUint64(payload, uint64(t.size))
@@ -131,7 +141,6 @@ func (n *Node) uploaded(t *transfer) {
 		return
 	}
 	n.bulk.outgoing = slices.DeleteFunc(n.bulk.outgoing, func(other *transfer) bool { return other == t })
-	n.station.Meters.Add(&lost, 1)
 	n.signal(t, event.Abort, t.begin.To)
 }
 

@@ -132,4 +132,9 @@ func (c *Catalog) Name(number uint16) string { return c.types[number].goType.Str
 func (c *Catalog) Refuse(err error) { c.errs = append(c.errs, err) }
 
 // Err returns all such mistakes.
-func (c *Catalog) Err() error { return errors.Join(c.errs...) }
+func (c *Catalog) Err() error {
+	if len(c.errs) == 0 {
+		return nil
+	}
+	return fmt.Errorf("the protocol is declared wrongly: %w", errors.Join(c.errs...))
+}

@@ -127,8 +127,10 @@ func (t *Turn) needsHandler(s *Station, item event.Item) bool {
 	return false
 }
 
-// postpone holds a delivery back until its stalled receiver resumes.
+// postpone holds a delivery back until its stalled receiver resumes. It has reached this
+// incarnation, and is lost with it.
 func (t *Turn) postpone(s *Station, item event.Item) {
+	item.To = t.node.addr
 	if item.Due = t.node.stalledUntil; item.Due >= t.end {
 		s.Push(item.Event, item.Payload)
 		return

@@ -32,12 +32,15 @@ type Run struct {
 }
 
 // Prepare builds everything that a run needs. Its error is a *document.Error if the input is at
-// fault, and else ctx's or a panic of the kind.
+// fault, and else ctx's, or a panic or a wrongly declared protocol of the kind.
 func Prepare(ctx context.Context, s *scenario.Scenario) (*Run, error) {
 	start := time.Now()
 	run, err := supervise(ctx, 0, func() (*Run, error) {
 		run, err := prepare(ctx, s)
-		return run, s.Locate(err)
+		if err != nil {
+			return nil, s.Locate(err)
+		}
+		return run, run.trial.Protocol.Validate()
 	})
 	if ctx.Err() != nil {
 		return nil, ctx.Err()

@@ -40,20 +40,24 @@ func (c curve) level(before time.Duration, troubled []period) (mean, floor float
 }
 
 // recover returns when, after a fault, the gauge was back at floor to stay, and its lowest value
-// until then, which is NaN if it had none. Fewer readings do if the run ends, or the fault at next
-// begins, before there are more.
+// until then, which is NaN if it had none. If the run ends, or the fault at next begins, before
+// there are enough readings, fewer do, unless more than those had fallen short.
 func (c curve) recover(fault period, next time.Duration, floor float64) (at time.Duration, lowest float64, recovered bool) {
 	lowest = math.NaN()
-	steady := 0
+	steady, since := 0, 0
+	lasting := func() bool { return steady == steadyLength || steady > 0 && 2*steady >= since }
 	for _, r := range c.readings {
 		if r.span.until <= fault.from || r.whole == 0 {
 			continue
 		}
-		if steady == steadyLength || steady > 0 && at < next && r.span.from <= next && next < r.span.until {
+		if steady == steadyLength || lasting() && at < next && r.span.from <= next && next < r.span.until {
 			break
 		}
 		if math.IsNaN(lowest) || r.value() < lowest {
 			lowest = r.value()
+		}
+		if r.span.until > fault.until {
+			since++
 		}
 		switch {
 		case r.span.until <= fault.until || r.value() < floor:
@@ -64,7 +68,7 @@ func (c curve) recover(fault period, next time.Duration, floor float64) (at time
 			steady++
 		}
 	}
-	return at, lowest, steady > 0
+	return at, lowest, lasting()
 }
 
 // missed reports whether the readings cannot tell how long a recovery took: they ended before the

@@ -21,6 +21,8 @@ func TestRecoveryIsALastingReturnToTheLevelBefore(t *testing.T) {
 		"relapse":           {[]float64{1, 1, 1, 1, 0.7, 1, 1, 1, 1, 1}, 2, 2, 99, 0.7, 3},
 		"from the healing":  {[]float64{1, 0.4, 0.5, 0.9, 1, 1}, 1, 3, 99, 0.4, 1},
 		"never":             {[]float64{1, 1, 0.5, 0.9, 0.9}, 2, 2, 99, 0.5, never},
+		"lucky last row":    {[]float64{1, 1, 0.5, 0.6, 0.5, 1}, 2, 2, 99, 0.5, never},
+		"lucky before next": {[]float64{1, 0.5, 0.5, 1, 0.1, 0.1}, 1, 1, 4, 0.1, never},
 		"never healed":      {[]float64{1, 1, 1, 1}, 2, 99, 99, 1, never},
 		"noise":             {[]float64{0.8, 1, 0.2, 0.75, 0.9, 0.8}, 2, 2, 99, 0.2, 1},
 		"gaps say nothing":  {[]float64{1, 0.5, none, none, 1, 1}, 1, 1, 99, 0.5, 3},

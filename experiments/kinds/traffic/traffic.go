@@ -57,14 +57,24 @@ func (s *settings) Validate() error {
 
 func (*settings) Demand(int) (kind.Demand, error) { return kind.Demand{MinPeers: 2}, nil }
 
+// meanSize is in bytes. A message that draws less than leastSize takes that much.
+func (s *settings) meanSize() float64 {
+	const steps = 10_000
+	mean := float64(s.Size.Mean())
+	for i := 0.5; i < steps && !s.Bulk; i++ {
+		mean += float64(max(0, leastSize-s.Size.Quantile(i/steps))) / steps
+	}
+	return mean
+}
+
 func (s *settings) Prepare(world *kind.World) (*kind.Trial, error) {
 	config := &traffic.Config{Peers: world.Peers, Gaps: dist.Exponential(units.Seconds(1 / float64(s.Rate))), Sizes: s.Size, Bulk: s.Bulk}
-	var load float64
+	load, size := 0.0, s.meanSize()
 	for peer := range uint32(world.Peers) {
 		port := world.Network.NewPort(peer)
 		up, _ := port.Bandwidth()
 		spare, _ := port.Spare()
-		load += 1 - float64(spare/up) + float64(s.Rate)*8*float64(s.Size.Mean())/float64(up)
+		load += 1 - float64(spare/up) + float64(s.Rate)*8*size/float64(up)
 	}
 	load /= float64(world.Peers)
 	trial := &kind.Trial{

@@ -35,3 +35,13 @@ func TestAUtilisationDelaysMessagesAsItsPacketsWould(t *testing.T) {
 		expectWait(t, "downlink_wait", md1(0.6, 6), 0.04, sets...)
 	}
 }
+
+func TestUtilisationIsWhatTheUplinksCarry(t *testing.T) {
+	// Half of these sizes are less than an empty message.
+	metrics := kindtest.Run(t, Kind(), "traffic", "peers=20", "duration=1min", "warmup=0s", "network.uplink=100kbps",
+		"experiment.rate=100/s", "experiment.size={exponential: 40B}").Metrics
+	carried := metrics["bytes"] * 8 / 20 / 60 / 100e3
+	if got := metrics["uplink_utilisation"]; math.Abs(got/carried-1) > 0.02 {
+		t.Errorf("a utilisation of %.4f, but the uplinks carried %.4f", got, carried)
+	}
+}
