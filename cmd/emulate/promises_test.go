@@ -100,6 +100,19 @@ func TestScenariosOfVersion1StillRunAndGiveTheirFields(t *testing.T) {
 	}
 }
 
+func TestEveryKindOfVersion1KeepsItsKeysAndFields(t *testing.T) {
+	for line := range strings.Lines(read(t, filepath.Join(version1, "kinds/fields.txt"))) {
+		words := strings.Fields(line)
+		file := filepath.Join(version1, "kinds", words[0]+".yaml")
+		now := leaves(t, string(output(t, newCommand(t, "run "+file+" --json --out "+filepath.Join(t.TempDir(), "out")))))
+		for _, field := range words[1:] {
+			if now["/"+field] == nil && now["/"+field+"/count"] == nil {
+				t.Errorf("%s no longer gives %s", words[0], field)
+			}
+		}
+	}
+}
+
 // fields drops the indices from paths, and the paths whose presence depends on what happened.
 func fields(values map[string]any) map[string]bool {
 	index, happenstance := regexp.MustCompile(`/[0-9]+`), regexp.MustCompile(`warnings|recovery_s|/versus_baseline/.*_|peak_rss`)
