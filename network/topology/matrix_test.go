@@ -94,10 +94,10 @@ func TestMissingPairsAreFilledAndCounted(t *testing.T) {
 func TestListsWarnOfWhatTheyCannotCheck(t *testing.T) {
 	const pairs = "0,1,5\n1,0,5\n0,0,1\n1,1,1"
 	for text, want := range map[string]string{
-		"id,cores,disk\n" + pairs + "\n":  `the headings "id, cores, disk" are not known`,
-		pairs:                             "line 4 has no line end",
+		"id,cores,disk\n" + pairs + "\n": `the headings "id, cores, disk" are not known`,
+		pairs:                            "line 4 has no line end",
 		"from,to,rtt,unit\na,b,90,us\nb,a,90,us\n": "these columns are not used: unit",
-		pairs + "\n0,1,6\n":               "1 rows repeat an ordered pair",
+		pairs + "\n0,1,6\n":                        "1 rows repeat an ordered pair",
 	} {
 		if warnings := mustRead(t, text).warnings; len(warnings) != 1 || !strings.HasPrefix(warnings[0], want) {
 			t.Errorf("%q gives %q", text, warnings)
