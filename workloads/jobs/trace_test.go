@@ -91,7 +91,7 @@ func TestBadTracesAreRefused(t *testing.T) {
 		{"submit,run\n5,0\n", 0, "none of the file's 1 jobs"},
 		{"submit,run,memory\n5,1,512\n", 2, "no known unit"},
 		{"0 1.5 2.5 3.5 4.5 5.5 6.5 7.5 8.5 9.5 10.5\n", 0, "no job trace"},
-		{"a b c d e f g h i j k l m n o p q r\n" + standard[strings.Index(standard, "1 17"):], 0, "no job trace"},
+		{strings.Replace(standard, "; MaxJobs: 4", "a b c d e f g h i j k l m n o p q r", 1), 0, "no job trace"},
 		{standard + "5 0 -1 1 1\n", 6, "5 fields, not 18"},
 		{strings.Replace(standard, "2.5", "long", 1), 2, "not a number"},
 		{strings.Replace(standard, "2.5", "1e99", 1), 2, "cannot run for"},
