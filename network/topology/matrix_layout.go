@@ -113,8 +113,7 @@ func (l *layout) fitPairs(rows [][]string) bool {
 	if 2*countOf(data, looksLikePair) <= len(data) || isIndex(data[0][0]) && len(data) <= 3 && !isTriangle(data) {
 		return false
 	}
-	// A node's name may look like a number, or like a word for no value.
-	for first > 0 && len(rows[first-1]) == 3 && isTime(rows[first-1][2]) {
+	for first > 0 && isOddlyNamedPair(rows[first-1]) {
 		first--
 	}
 	l.pairs, l.skip, l.distinctive = true, first, isName(data[0][0])
@@ -123,6 +122,12 @@ func (l *layout) fitPairs(rows [][]string) bool {
 	}
 	l.from.Index, l.to.Index, l.rtt.Index = 0, 1, 2
 	return true
+}
+
+// isOddlyNamedPair admits a name that looks like a number or a word for no value, such as an IP
+// address or NA. A title such as "Week 3 2024" is no pair.
+func isOddlyNamedPair(row []string) bool {
+	return len(row) == 3 && isTime(row[2]) && !isIndex(row[0]) && !isIndex(row[1])
 }
 
 // isTriangle reports whether rows are the three pairs among three nodes.

@@ -56,6 +56,8 @@ func TestEveryFormOfAMatrix(t *testing.T) {
 		"pairs, repeated":      pairs + "0 1 99\n",
 		"pairs, odd names":     "NA EU 10\nNA AS 20\nNA SA 30\nEU AS 40\nEU SA 50\nAS SA 60.5\n",
 		"pairs, addresses":     "128.112.139.102 b 10\n128.112.139.102 c 20\n128.112.139.102 d 30\nb c 40\nb d 50\nc d 60.5\n",
+		"pairs, dated title":   "Week 3 2024\n" + pairs,
+		"named pairs, dated":   "Week 3 2024\na b 10\na c 20\na d 30\nb c 40\nb d 50\nc d 60.5\n",
 		"pairs, title":         "King data\n" + pairs,
 		"pairs, named columns": "RTT (s),Source,Target,loss\n0.01,a,b,0\n0.02,a,c,0\n0.03,a,d,0\n0.04,b,c,0\n0.05,b,d,0\n0.0605,c,d,0\n",
 	} {
